@@ -1,0 +1,34 @@
+"""A curve as it was read from a file."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
+
+from wavecred.wavelets.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Rows of a file, in the file's order.
+
+    Attributes
+    ----------
+    x : (n,) array
+        Floats, or ``datetime64`` for dates.
+    y : (n,) array
+        NaN where the value is missing.
+    error : (n,) array or None
+        One standard deviation per row.
+    x_name, y_name : str
+        Column names, used as axis labels.
+    description : str
+        What was read: columns, rows used, rows skipped and why.
+    """
+
+    x: NDArray[Any]
+    y: Array
+    error: Array | None = None
+    x_name: str = "x"
+    y_name: str = "y"
+    description: str = ""

@@ -1,0 +1,1 @@
+"""Reading curves from files and writing results to them."""

@@ -1,0 +1,1 @@
+"""Credible bands and balls, and the conditions under which they cover."""

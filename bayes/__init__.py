@@ -1,0 +1,1 @@
+"""Noise models, priors and posteriors."""

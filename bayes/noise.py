@@ -1,0 +1,44 @@
+"""The noise model that every prior and every question shares."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from wavecred.wavelets.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Noise:
+    """Gaussian noise with Cov(e_i, e_j) = sd_i * sd_j * correlation[|i - j|].
+
+    Attributes
+    ----------
+    sd : (n,) array
+        Standard deviation at each observed point, in the data's units.
+    correlation : (lags,) array
+        Autocorrelation at lags of 0, 1, ... points, and zero beyond. ``[1.0]`` is white.
+    dof : float
+        Degrees of freedom behind the overall scale of `sd`; infinite if it was given.
+    description : str
+        The model in words, for the summary.
+    """
+
+    sd: Array
+    correlation: Array = field(default_factory=lambda: np.ones(1))
+    dof: float = np.inf
+    description: str = "white"
+
+    @property
+    def is_white(self) -> bool:
+        return self.correlation.size == 1
+
+    def sample(self, count: int, rng: np.random.Generator) -> Array:
+        """Draw `count` noise curves, shape (count, n), taking `sd` as known."""
+        n = self.sd.size
+        if self.is_white:
+            return self.sd * rng.standard_normal((count, n))
+        # Circulant embedding; the margin keeps the two ends independent.
+        length = 1 << (n + 2 * self.correlation.size).bit_length()
+        spectrum = 2 * np.fft.rfft(self.correlation, length).real - 1
+        white = np.fft.rfft(rng.standard_normal((count, length)))
+        return self.sd * np.fft.irfft(white * np.sqrt(np.maximum(spectrum, 0)))[:, :n]

@@ -1,0 +1,70 @@
+"""What a prior and a posterior on a curve must offer."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+import numpy as np
+
+from wavecred.bayes.noise import Noise
+from wavecred.wavelets.arrays import Array
+
+_VALUES_PER_BATCH = 1 << 19
+
+
+class Posterior(Protocol):
+    """A law for a curve's values at n ordered points, in the data's units."""
+
+    @property
+    def mean(self) -> Array:
+        """Shape (n,)."""
+
+    @property
+    def variance(self) -> Array:
+        """Shape (n,), with the noise's scale held at its estimate."""
+
+    @property
+    def step_variance(self) -> Array | None:
+        """Var(f[i + 1] - f[i]), shape (n - 1,), if the law is Gaussian; otherwise None.
+
+        With it a band's critical value is computed; without it, it is taken from draws.
+        """
+
+    @property
+    def dof(self) -> float:
+        """Draws deviate from the mean by a common factor sqrt(dof / χ²_dof); may be infinite."""
+
+    def sample(self, count: int, rng: np.random.Generator) -> Array:
+        """Draw curves, shape (count, n)."""
+
+
+class FittedPosterior(Posterior, Protocol):
+    """A posterior as a prior returns it."""
+
+    @property
+    def description(self) -> str:
+        """The prior and what was estimated for it, in one line."""
+
+
+class Prior(Protocol):
+    def condition(self, y: Array, noise: Noise, wavelet: str | None) -> FittedPosterior:
+        """Return the posterior of the curve behind the finite, ordered samples `y`."""
+
+
+def scale_draws(dof: float, count: int, rng: np.random.Generator) -> Array:
+    """Draw the ratio of the true noise scale to its estimate, shape (count, 1)."""
+    if np.isinf(dof):
+        return np.ones((count, 1))
+    return np.sqrt(dof / rng.chisquare(dof, (count, 1)))
+
+
+def batch_sizes(count: int, points: int) -> Iterator[int]:
+    """Split `count` draws of `points` values each into batches of bounded memory."""
+    size = max(1, _VALUES_PER_BATCH // points)
+    for start in range(0, count, size):
+        yield min(size, count - start)
+
+
+def stream(posterior: Posterior, count: int, rng: np.random.Generator) -> Iterator[Array]:
+    """Yield `count` draws in batches of bounded memory."""
+    for size in batch_sizes(count, posterior.mean.size):
+        yield posterior.sample(size, rng)
