@@ -1,0 +1,105 @@
+"""Options that several subcommands share: each ``add_*`` has a function that reads them back."""
+
+import argparse
+from typing import Any, TypeAlias
+
+import wavecred as wc
+
+Subparsers: TypeAlias = "argparse._SubParsersAction[Any]"
+
+
+def add_reading(parser: argparse.ArgumentParser, *, many: bool = False) -> None:
+    """Add the options of `wavecred.read`. With `many`, --y gathers a list."""
+    group = parser.add_argument_group("reading (COL is a name, or a number from 1)")
+    group.add_argument("--x", metavar="COL", help="positions or dates; 'row' counts the rows")
+    group.add_argument(
+        "--y",
+        metavar="COL",
+        action="append" if many else "store",
+        help="values; repeat it for several curves, or give 'all'" if many else "values",
+    )
+    group.add_argument("--error", metavar="COL", help="one standard deviation per row")
+    group.add_argument("--sheet", help="the sheet of a workbook that holds several tables")
+    group.add_argument(
+        "--decimal", choices=(".", ","), metavar="MARK", help="'.' or ',', if 1,234 is ambiguous"
+    )
+    group.add_argument(
+        "--dates", choices=("dmy", "mdy", "ymd"), help="the order, if 01/02/2024 is ambiguous"
+    )
+
+
+def reading(args: argparse.Namespace) -> dict[str, Any]:
+    """Return the keywords for `wavecred.read`."""
+    return {name: getattr(args, name) for name in ("x", "y", "error", "sheet", "decimal", "dates")}
+
+
+def add_model(parser: argparse.ArgumentParser, *, sigma: bool = True) -> None:
+    """Add the options of `wavecred.fit`. A command with its own --sigma passes False."""
+    group = parser.add_argument_group("model")
+    if sigma:
+        group.add_argument(
+            "--sigma", type=positive, help="the noise's standard deviation (default: estimated)"
+        )
+    group.add_argument(
+        "--noise",
+        default="auto",
+        metavar="MODEL",
+        help="auto (default), white, correlated, varying, counts, ar1:PHI or ma:WIDTH",
+    )
+    group.add_argument(
+        "--outliers",
+        choices=("span", "drop", "keep"),
+        default="span",
+        help="lone far-out points: span both readings (default), drop them, or keep them as data",
+    )
+    group.add_argument("--wavelet", metavar="NAME", help="haar, dbN, symN or coifN")
+    group.add_argument(
+        "--prior",
+        choices=("adaptive", "gaussian", "spike-slab"),
+        default="adaptive",
+        help="default: adaptive",
+    )
+    group.add_argument(
+        "--gamma", type=positive, help="the Gaussian prior's smoothness (default: estimated)"
+    )
+
+
+def model(args: argparse.Namespace) -> dict[str, Any]:
+    """Return the keywords for `wavecred.fit`."""
+    if args.gamma is not None and args.prior != "gaussian":
+        raise ValueError("--gamma needs --prior gaussian")
+    keywords = {name: getattr(args, name) for name in ("sigma", "noise", "outliers", "wavelet")}
+    if args.prior == "gaussian":
+        keywords["prior"] = wc.Gaussian() if args.gamma is None else wc.Gaussian(gamma=args.gamma)
+    elif args.prior == "spike-slab":
+        keywords["prior"] = wc.SpikeSlab()
+    return keywords
+
+
+def add_results(parser: argparse.ArgumentParser) -> None:
+    """Add --level, and --out and --plot for `wavecred.files.output.Outputs.checked`."""
+    group = parser.add_argument_group("results")
+    group.add_argument("--level", type=probability, default=0.95, help="default: 0.95")
+    group.add_argument("--out", metavar="FILE", help="write the table (.csv, .tsv; - for stdout)")
+    group.add_argument("--plot", metavar="FILE", help="write the figure (.png, .svg, .pdf)")
+
+
+def add_jobs(parser: argparse.ArgumentParser) -> None:
+    """Add --jobs."""
+    parser.add_argument(
+        "--jobs", type=int, metavar="N", help="worker processes (default: 1; -1 for every core)"
+    )
+
+
+def probability(text: str) -> float:
+    """Parse a number strictly between 0 and 1."""
+    if not 0 < float(text) < 1:
+        raise argparse.ArgumentTypeError(f"must be a probability such as 0.95, not {text}")
+    return float(text)
+
+
+def positive(text: str) -> float:
+    """Parse a finite number above zero."""
+    if not 0 < float(text) < float("inf"):
+        raise argparse.ArgumentTypeError(f"must be positive and finite, not {text}")
+    return float(text)

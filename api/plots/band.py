@@ -1,0 +1,121 @@
+"""The plot of a band with its data."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from wavecred.curve import Curve
+from wavecred.plots import style
+from wavecred.wavelets.arrays import Array, Indices
+
+if TYPE_CHECKING:
+    from wavecred.results import Band
+
+_STRIPS = 2000  # more than a printed figure has pixel columns
+_MOST_VERTICES = 4 * _STRIPS
+
+
+def plot_band(band: "Band", ax: Axes | None = None) -> Axes:
+    """Draw the data, the estimate and the band, with outliers marked.
+
+    A long curve is thinned to the resolution of print, in a way that never narrows the band
+    or loses a spike.
+
+    Parameters
+    ----------
+    band : Band
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new pyplot figure.
+
+    Returns
+    -------
+    matplotlib Axes
+    """
+    ax = style.axes_or_new(ax)
+    x = style.positions(ax, band.x)
+    if band.curve is not None:
+        _draw_data(ax, band.curve, np.asarray(band.outliers, dtype=int))
+    kept = extremes(x, band.estimate)
+    ax.plot(x[kept], band.estimate[kept], color=style.BLUE, lw=1.0, zorder=3, label="estimate")
+    ax.fill_between(
+        *envelope(x, band.lower, band.upper),
+        facecolor=(style.SKY, 0.5),
+        edgecolor=(style.SKY, 0.7),
+        linewidth=0.3,
+        zorder=2,
+        label=f"{100 * band.level:g}% {band.kind}",
+    )
+    ax.margins(x=0.01)
+    style.label_axes(ax, band.x_name, band.y_name)
+    style.legend_above(ax)
+    return ax
+
+
+def envelope(x: Array, lower: Array, upper: Array) -> tuple[Array, Array, Array]:
+    """Return a band with few vertices that contains the given one. `x` is sorted."""
+    if x.size <= _MOST_VERTICES:
+        return x, lower, upper
+    starts = _strip_starts(x)
+    ends = np.append(starts[1:], x.size) - 1
+    return (
+        np.column_stack([x[starts], x[ends]]).ravel(),
+        np.minimum.reduceat(lower, starts).repeat(2),
+        np.maximum.reduceat(upper, starts).repeat(2),
+    )
+
+
+def extremes(x: Array, y: Array) -> Indices:
+    """Return the indices of each strip's first, lowest, highest and last point. `x` is sorted."""
+    if x.size <= _MOST_VERTICES:
+        return np.arange(x.size)
+    starts = _strip_starts(x)
+    kept = [
+        start + np.array([0, strip.argmin(), strip.argmax(), strip.size - 1])
+        for start, strip in zip(starts, np.split(y, starts[1:]), strict=True)
+    ]
+    return np.unique(kept)
+
+
+def _strip_starts(x: Array) -> Indices:
+    return np.unique(np.searchsorted(x, np.linspace(x[0], x[-1], _STRIPS, endpoint=False)))
+
+
+def _draw_data(ax: Axes, curve: Curve, outliers: Indices) -> None:
+    x, y = style.positions(ax, curve.x), curve.y
+    ordinary = np.isfinite(y)
+    ordinary[outliers] = False
+    size = float(np.clip(14 / y.size**0.3, 1.0, 3.5))
+    ax.plot(
+        *_visible(x[ordinary], y[ordinary]),
+        "o",
+        color=style.GREY,
+        alpha=0.7,
+        markersize=size,
+        markeredgewidth=0,
+        zorder=1,
+        label="data",
+        rasterized=y.size > _MOST_VERTICES,
+    )
+    if outliers.size:
+        ax.plot(
+            *_visible(x[outliers], y[outliers]),
+            "x",
+            color=style.RED,
+            markersize=4,
+            zorder=4,
+            label="possible outlier",
+            rasterized=outliers.size > _MOST_VERTICES,
+        )
+
+
+def _visible(x: Array, y: Array) -> tuple[Array, Array]:
+    """Keep one point in each cell of a grid finer than the markers."""
+    if x.size <= _MOST_VERTICES:
+        return x, y
+    column, row = (
+        ((v - v.min()) / (np.ptp(v) or 1.0) * (cells - 1)).astype(int)
+        for v, cells in ((x, 800), (y, 400))
+    )
+    kept = np.unique(column * 400 + row, return_index=True)[1]
+    return x[kept], y[kept]
