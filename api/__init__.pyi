@@ -1,4 +1,9 @@
 from .curve import Curve as Curve
+from .files.reading import read as read
 from .fitting import Fit as Fit
 from .fitting import fit as fit
+from .many import FailedFit as FailedFit
+from .many import fit_many as fit_many
 from .results import Band as Band
+from .studies import Coverage as Coverage
+from .studies import coverage as coverage

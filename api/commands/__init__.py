@@ -14,7 +14,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
-_SUBCOMMANDS: list[str] = [
+_SUBCOMMANDS = [
+    "fit",
+    "coverage",
 ]
 
 

@@ -26,7 +26,7 @@ _SEPARATORS = {".csv": ",", ".txt": ",", ".tsv": "\t"}
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 _ROWS_PER_CHUNK = 50_000
 # What a spreadsheet would run as a formula. A plain signed number is harmless.
-_FORMULA = re.compile(r"(?![-+][\d.]+$)\s*[-=+@]|[\t\r]")
+_FORMULA = re.compile(r"(?![-+][\d.]+(?:e[-+]\d+)?$)\s*[-=+@]|[\t\r]")
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class Outputs:
 
 def write_table(stream: TextIO, columns: Columns, separator: str = ",") -> None:
     """Write columns of equal length as CSV: numbers in full, dates as ISO 8601, NaN as empty."""
-    arrays = [_with_coarsest_unit(np.asarray(column)) for column in columns.values()]
+    arrays = [with_coarsest_unit(np.asarray(column)) for column in columns.values()]
     writer = csv.writer(stream, delimiter=separator, lineterminator="\n")
     writer.writerow(map(_inert, columns))
     rows = len(arrays[0])
@@ -107,7 +107,7 @@ def _writable(name: str, suffixes: tuple[str, ...], taken: Mapping[Path, str]) -
     return path
 
 
-def _with_coarsest_unit(values: NDArray[Any]) -> NDArray[Any]:
+def with_coarsest_unit(values: NDArray[Any]) -> NDArray[Any]:
     """Drop the parts of dates that are zero throughout, so that days print as days."""
     if values.dtype.kind == "M":
         for unit in ("D", "s", "ms", "us"):

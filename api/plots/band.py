@@ -1,9 +1,11 @@
 """The plot of a band with its data."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from wavecred.curve import Curve
 from wavecred.plots import style
@@ -33,6 +35,12 @@ def plot_band(band: "Band", ax: Axes | None = None) -> Axes:
     matplotlib Axes
     """
     ax = style.axes_or_new(ax)
+    _draw(ax, band)
+    style.legend_above(ax)
+    return ax
+
+
+def _draw(ax: Axes, band: "Band") -> None:
     x = style.positions(ax, band.x)
     if band.curve is not None:
         _draw_data(ax, band.curve, np.asarray(band.outliers, dtype=int))
@@ -48,8 +56,28 @@ def plot_band(band: "Band", ax: Axes | None = None) -> Axes:
     )
     ax.margins(x=0.01)
     style.label_axes(ax, band.x_name, band.y_name)
-    style.legend_above(ax)
-    return ax
+
+
+def plot_panels(bands: Mapping[str, "Band"]) -> Figure:
+    """Return a figure with one panel for each named band, under one legend."""
+    if len(bands) == 1:
+        figure = style.new_figure()
+        plot_band(*bands.values(), ax=figure.add_subplot())
+        return figure
+    columns = 1 + (len(bands) > 3) + (len(bands) > 8)
+    rows = -(-len(bands) // columns)
+    figure = style.new_figure((max(style.SIZE[0], 4.0 * columns), 0.4 + 2.2 * rows))
+    entries = {}
+    for place, (name, band) in enumerate(bands.items(), 1):
+        ax = figure.add_subplot(rows, columns, place)
+        _draw(ax, band)
+        if name != band.y_name:
+            title = name if len(name) < 45 else f"...{name[-42:]}"
+            ax.set_title(title, fontsize="medium", parse_math=False)
+        handles, labels = ax.get_legend_handles_labels()
+        entries.update(zip(labels, handles, strict=True))
+    figure.legend(entries.values(), entries, loc="outside upper center", ncols=4, frameon=False)
+    return figure
 
 
 def envelope(x: Array, lower: Array, upper: Array) -> tuple[Array, Array, Array]:

@@ -1,0 +1,146 @@
+"""``wavecred coverage``: how often the band holds a known curve."""
+
+import argparse
+from typing import TYPE_CHECKING, Any
+
+import wavecred as wc
+from wavecred.commands import options
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from wavecred.studies import Coverage
+
+
+def register(subparsers: options.Subparsers) -> None:
+    parser = subparsers.add_parser(
+        "coverage",
+        help="measure how often the band holds a known curve",
+        description="Add noise to a known curve, fit it, and count how often the band holds it.",
+    )
+    parser.add_argument(
+        "truths",
+        nargs="*",
+        metavar="TRUTH",
+        help="a file, a shape (smooth, rough, peaks, heavisine, doppler, blocks, bumps), "
+        "or suite: every shape at sd 3 and 7 (default)",
+    )
+    study = parser.add_argument_group("study")
+    study.add_argument("--repeats", type=int, default=400, help="data sets (default: 400)")
+    study.add_argument("--points", type=int, default=1024, help="of a shape (default: 1024)")
+    study.add_argument(
+        "--sd", type=options.positive, help="a shape's standard deviation, in sigmas (default: 3)"
+    )
+    study.add_argument(
+        "--sigma", type=options.positive, help="of the added noise (default for a shape: 1)"
+    )
+    study.add_argument("--sigma-known", action="store_true", help="tell the fit what sigma is")
+    study.add_argument("--seed", type=int, default=0, help="default: 0")
+    study.add_argument(
+        "--region",
+        choices=("band", "pointwise", "l2", "ellipsoid", "multiscale"),
+        default="band",
+        help="default: band",
+    )
+    options.add_reading(parser)
+    options.add_model(parser, sigma=False)
+    options.add_results(parser)
+    options.add_jobs(parser)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> None:
+    from wavecred.files.output import Outputs
+    from wavecred.progress import progress
+
+    outputs = Outputs.checked(args.out, args.plot, args.truths)
+    if args.seed < 0:
+        raise ValueError("--seed must be zero or more")
+    shared = options.model(args) | {
+        "repeats": args.repeats,
+        "rng": args.seed,
+        "level": args.level,
+        "region": args.region,
+        "sigma_known": args.sigma_known,
+        "n_jobs": args.jobs,
+    }
+    cases = [case for truth in args.truths or ["suite"] for case in _cases(truth, args)]
+    names = [name for name, _ in cases]
+    results = []
+    with progress(len(cases), "curves") as bar:
+        for _, keywords in cases:
+            results.append(wc.coverage(**shared | keywords))
+            bar.update()
+    measures = ("coverage", "error", "width", "radius", "rmse", "level", "repeats", "region")
+    table = {"truth": names} | {key: [getattr(r, key) for r in results] for key in measures}
+    outputs.say(_report(names, results))
+    outputs.write(lambda: table, lambda: _figure(names, results))
+
+
+def _cases(truth: str, args: argparse.Namespace) -> list[tuple[str, dict[str, Any]]]:
+    """Return a name and the keywords for `wavecred.coverage`, for each curve that `truth` means."""
+    from pathlib import Path
+
+    import numpy as np
+
+    from wavecred.bands.shapes import SHAPES, SUITE
+
+    if truth == "suite" or truth in SHAPES:
+        sigma = args.sigma or 1.0
+        shapes = [(truth, args.sd or 3.0)]
+        if truth == "suite":
+            shapes = [(name, args.sd) for name in SHAPES] if args.sd else list(SUITE)
+        return [
+            (f"{f}, sd {sd:g}", {"f": f, "sd": sd * sigma, "sigma": sigma, "points": args.points})
+            for f, sd in shapes
+        ]
+    if truth != "-" and not Path(truth).exists():
+        raise ValueError(f"{truth} is neither a file nor one of suite, {', '.join(SHAPES)}")
+    curve = wc.read(truth, **options.reading(args))
+    known = ~np.isnan(curve.y)
+    noise = args.sigma or (None if curve.error is None else curve.error[known])
+    if noise is None:
+        raise ValueError(f"give --sigma or --error: how much noise should be added to {truth}?")
+    return [(truth, {"f": curve.y[known], "x": curve.x[known], "sigma": noise})]
+
+
+def _report(names: list[str], results: "list[Coverage]") -> str:
+    import numpy as np
+
+    first = results[0]
+    is_band = np.isfinite(first.width)
+    sizes = [result.width if is_band else result.radius for result in results]
+    pad = max(map(len, [*names, "truth"]))
+    lines = [
+        f"Region: {first.region} at level {first.level:g}; {first.repeats} data sets per curve",
+        f"{'truth':<{pad}}  coverage ± s.e.  {'width/σ' if is_band else 'radius':>7}  RMSE/σ",
+    ]
+    for name, size, r in zip(names, sizes, results, strict=True):
+        lines.append(
+            f"{name:<{pad}}  {r.coverage:7.3f} ± {r.error:.3f}  {size:#7.3g}  {r.rmse:6.3f}"
+        )
+    if len(results) > 1:
+        shares = [result.coverage for result in results]
+        size, rmse = np.exp(np.log([sizes, [result.rmse for result in results]]).mean(axis=1))
+        lines.append(
+            f"Coverage: mean {np.mean(shares):.3f}, worst {min(shares):.3f}. "
+            f"Geometric means: {'width' if is_band else 'radius'} {size:#.3g}, RMSE {rmse:.3f}."
+        )
+    return "\n".join(lines)
+
+
+def _figure(names: list[str], results: "list[Coverage]") -> "Figure":
+    from wavecred.plots import style
+
+    figure = style.new_figure((style.SIZE[0], 1.3 + 0.25 * len(names)))
+    ax = figure.add_subplot()
+    shares, errors = [r.coverage for r in results], [2 * r.error for r in results]
+    rows = range(len(names))
+    ax.errorbar(shares, rows, xerr=errors, fmt="o", color=style.BLUE, label="measured ± 2 s.e.")
+    ax.axvline(results[0].level, color=style.GREY, linestyle="--", label="nominal")
+    ax.set_yticks(rows, names, parse_math=False)
+    ax.set_ylim(len(names) - 0.5, -0.5)
+    ax.set_xlim(right=1.005)
+    style.label_axes(ax, f"coverage ({results[0].region})", "")
+    style.legend_above(ax)
+    return figure

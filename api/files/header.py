@@ -1,0 +1,129 @@
+"""The names of a table's columns, from the rows above its data."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+
+from wavecred.files.block import Layout
+from wavecred.files.cells import CLOCK, COMMENT, DATE, NUMBER, WORD, classify
+
+_RULE = re.compile(r"[-=_+|:#*\s]*[-=_]{3}[-=_+|:#*\s]*")
+_UNIT = re.compile(
+    r"|-+|[(\[].*[)\]]|%T?|°.?|deg ?[CFK]?|a\.? ?u\.?|arb\.?.*|counts|cps|ppm|ppb|sec|min"
+    r"|h|d|yr|dBm?|mag|rad|bar"
+    r"|[fpnuµμmckMG]?(?:m|s|g|V|A|W|J|N|K|Pa|Hz|eV|[lL]|mol)(?:\^?-?[123²³])?"
+    r"|[CF]|[\wµ°²³^]{1,4}/[\wµ°²³^]{1,4}"
+)
+# Ways to split a header that does not use the data's separator. The last keeps "time (s)" whole.
+_SPLITS = (r"\t+|\s{2,}", r"\s*[,;]\s*", r"\s+(?![(\[])(?![^(\[]*[)\]])")
+
+
+@dataclass(frozen=True)
+class Header:
+    """Column names. Each of `rows` can be used to choose a column; `labels` are for display."""
+
+    labels: list[str]
+    rows: list[list[str]]
+    top: int  # the index of the header's first row
+
+
+def find_header(layout: Layout, first: int) -> Header:
+    """Read the names, units and group names above the row of index `first`."""
+    found: list[list[str]] = []
+    top = first
+    for index in range(first - 1, max(first - 8, -1), -1):
+        if layout.blank[index] and found and not _is_units(found[-1]):
+            break
+        if layout.blank[index] or _RULE.fullmatch(layout.rows.text(index)):
+            continue
+        names = _names(layout, index, first)
+        if names is None or len(found) == 3:
+            break
+        found.append(names)
+        top = index
+    if not found:
+        return Header([], [], first)
+    units = 0
+    while units + 1 < len(found) and _is_units(found[units]):
+        units += 1
+    named = found[units] + [""] * layout.width
+    if not units or not all(named[column] for column in layout.main[1:]):
+        return Header(found[0], found, top)
+    labels = [
+        f"{name} ({unit.strip('()[]')})" if unit.strip("-()[]") else name
+        for name, unit in zip(
+            found[units], found[units - 1] + named[-layout.width :] * 2, strict=False
+        )
+    ]
+    return Header(labels, [labels, *found], top)
+
+
+def numeric_header(layout: Layout, first: int) -> Header | None:
+    """Take the first row of numbers as names if it is ",400,410,..." or pandas' "0,1,..."."""
+    rows, cells = layout.rows, layout.rows.row(first)
+    if len(cells) < 2 or first + 3 > len(rows):
+        return None
+    is_header = layout.main[0] == 0 and not cells[0] and all(cells[1:])
+    if cells == [str(number) for number in range(len(cells))]:
+        # Two cells "0,1" are data if x goes on from there.
+        below, kinds = rows.column(0, np.array([first + 1, first + 2]))
+        is_header = len(cells) > 2 or (kinds != NUMBER).any() or not _follows_zero(*below)
+    return Header(cells, [cells], first) if is_header else None
+
+
+def _follows_zero(second: str, third: str) -> bool:
+    try:
+        a, b = (float(cell.replace(",", ".")) for cell in (second, third))
+    except ValueError:
+        return False
+    return 0 < abs(a) <= 10 * abs(b - a)
+
+
+def _is_units(names: list[str]) -> bool:
+    return all(map(_UNIT.fullmatch, names))
+
+
+def _names(layout: Layout, index: int, first: int) -> list[str] | None:
+    """Return a row's cells if they can name the columns."""
+    rows, main = layout.rows, layout.main
+    cells, text = rows.row(index), rows.text(index)
+    if layout.comment[index]:
+        text = re.sub(r"^[\w ]*[:=]+\s*", "", COMMENT.sub("", text, count=1))
+        cells[0] = COMMENT.sub("", cells[0], count=1) or ("" if rows.separator == " " else "#")
+        cells = cells[1:] if not cells[0] else cells
+    if rows.separator != " " and len(cells) > 1:
+        choices = [_padded(layout, cells, first)]
+    else:
+        splits = [cells, *(re.split(split, text.strip()) for split in _SPLITS), [text]]
+        choices = [_padded(layout, names, first) for names in splits]
+        choices = [names for names in choices if len(names) == layout.width]
+    for names in choices:
+        kinds = classify(names)
+        # "Points: 2048" and "Points,2048" are metadata; "nm,400,410" names the columns.
+        metadata = any(name.endswith((":", "=")) for name in names[:-1]) and len(names) < 4
+        metadata |= main.size <= 2 and bool(names and names[0]) and NUMBER in kinds
+        if len(names) > main[-1] and not metadata and (kinds.max() >= WORD or _is_units(names)):
+            return [_tidy(name) for name in names]
+    return None
+
+
+def _padded(layout: Layout, names: list[str], first: int) -> list[str]:
+    """Supply the name that a header one short leaves out: of row numbers, or of a date's time."""
+    rows = layout.rows
+    if len(names) != layout.width - 1 or not names:
+        return names
+    kinds = list(classify(rows.row(first)))
+    if rows.separator == " " and DATE in kinds and CLOCK in kinds:
+        return [*names[: kinds.index(CLOCK)], "", *names[kinds.index(CLOCK) :]]
+    counter = list(rows.column(0, np.arange(first, min(first + 3, len(rows))))[0])
+    if counter in (["0", "1", "2"], ["1", "2", "3"]) and len(names) > 1 and rows.separator != ",":
+        return ["", *names]
+    return names
+
+
+def _tidy(name: str) -> str:
+    """Return a name on one line, without control characters."""
+    name = re.sub(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f]", "", name)
+    return unicodedata.normalize("NFC", " ".join(name.split()))

@@ -1,0 +1,133 @@
+"""A column's numbers: decimal and thousands marks, signs, and codes for missing values."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+import numpy as np
+
+from wavecred.files.cells import MISSING, NUMBER, PLAIN, WORD
+from wavecred.files.table import Column, Table
+from wavecred.wavelets.arrays import Array, Mask
+
+_OTHER = {".": ",", ",": "."}
+_NINES = re.compile(r"-9{2,}\.(?:9+|0)|9{3,}\.(?:9+|0)|99\.9+|-9\.9{2,}|-999\.25|-32768\.0")
+
+
+def _proof(mark: str) -> re.Pattern[str]:
+    """Match where `mark` must be the decimal mark: it groups no digits, or the other one does."""
+    this, other = re.escape(mark), re.escape(_OTHER[mark])
+    return re.compile(
+        rf"{this}(?:(?!\d{{3}}(?![\deEdD]))|(?<!\d{this})|(?<=\d{{4}}{this})|(?<=(?<!\d)0{this})"
+        rf"|(?<=\d[{other} ']\d{{3}}{this}))|{other}\d{{3}}{other}"
+    )
+
+
+_PROOFS = {mark: _proof(mark) for mark in _OTHER}
+
+
+def parse_numbers(column: Column, table: Table, decimal: str | None) -> Array:
+    """Return a column as floats, with NaN for empty cells, marks such as NA, and words."""
+    numeric = column.kinds == NUMBER
+    wrong = ~numeric & (column.kinds > MISSING) & (column.kinds != WORD)
+    if wrong.any():
+        raise column.fault(int(wrong.argmax()), "is not a number: correct it or empty the cell")
+    values = np.full(numeric.size, np.nan)
+    if not numeric.any():
+        return values
+    text = _joined(column)
+    marks = _proven(text)
+    if len(marks) == 2:
+        text = _each_by_its_own_mark(text, column)
+    else:
+        text = _with_point(text, marks[0] if marks else decimal or _infer(text, column, table))
+    values[numeric] = _floats(text)
+    if np.isinf(values).any():
+        raise column.fault(int(np.isinf(values).argmax()), "is infinite: correct it or write NA")
+    return values
+
+
+def sentinels(values: Array) -> Mask:
+    """Mark codes for "missing", such as -99.99, 9999 or 1e36, that lie far outside the data."""
+    distinct = np.unique(values[~np.isnan(values)])
+    ends = np.union1d(distinct[:3], distinct[-3:])
+    codes = [value for value in ends if abs(value) >= 1e30 or _NINES.fullmatch(str(value))]
+    rest = np.setdiff1d(distinct, codes, assume_unique=True)
+    if not codes or rest.size < 2:
+        return np.zeros(values.size, dtype=bool)
+    low, high = rest[0], rest[-1]
+    far = []
+    for code in codes:
+        gap = max(low - code, code - high)
+        if abs(code) >= 1e30:
+            is_far = gap > 1e6 * (high - low)
+        else:
+            # Tall peaks widen the range, but data that stay near or above zero never reach -999.
+            is_far = gap > max(high - low, abs(code) / 20) or (code <= -99 and gap > -code / 2)
+        far += [code] * int(is_far)
+    return np.isin(values, far)
+
+
+def _joined(column: Column) -> str:
+    """Return the numeric cells as one text, a line each, which is quick to search and rewrite."""
+    text = "\n".join(map(str.strip, column.cells[column.kinds == NUMBER]))
+    return text if text.isascii() else text.translate(PLAIN)
+
+
+def _proven(text: str) -> list[str]:
+    present = any(mark in text for mark in _OTHER)
+    if "," not in text and not re.search(r"\.\d{3}\.", text):
+        return ["."] if present and _PROOFS["."].search(text) else []
+    return [mark for mark, proof in _PROOFS.items() if proof.search(text)]
+
+
+def _infer(text: str, column: Column, table: Table) -> str:
+    """Find the decimal mark of a column whose only marks could be either, as in 1,234."""
+    present = [mark for mark in _OTHER if mark in text]
+    if not present:
+        return "."
+    mark = present[-1]
+    if len(present) == 1:
+        others = {found for other in table.columns[:20] for found in _proven(_joined(other))}
+        if len(others) == 1:
+            return others.pop()
+        cells = text.split("\n")
+        whole = _sizes(cell for cell in cells if mark not in cell)
+        marked = _sizes(cell.replace(",", ".") for cell in cells if mark in cell)
+        # In 963, 1.120, 813 the point must group thousands.
+        if np.unique(whole).size >= 3 and np.median(whole) > 10 * np.median(marked):
+            return _OTHER[mark]
+        usual = "," if table.separator == ";" else "."
+        if (mark == usual == ".") or (mark in (usual, ".") and not whole.any()):
+            return mark
+    row = next(i for i, cell in enumerate(column.cells) if mark in cell.translate(PLAIN))
+    raise column.fault(
+        row, "may have a decimal or a thousands mark: give --decimal . or , (decimal= in Python)"
+    )
+
+
+def _sizes(cells: Iterable[str]) -> Array:
+    text = "\n".join(cells)
+    return np.abs(_floats(text)) if text else np.zeros(0)
+
+
+def _with_point(text: str, decimal: str) -> str:
+    return text.replace(_OTHER[decimal], "").replace(decimal, ".")
+
+
+def _each_by_its_own_mark(text: str, column: Column) -> str:
+    cells = []
+    for row, cell in zip(np.flatnonzero(column.kinds == NUMBER), text.split("\n"), strict=True):
+        marks = _proven(cell)
+        if len(marks) != 1 and ("," in cell or "." in cell):
+            raise column.fault(row, "is unclear, as the column mixes decimal points and commas")
+        cells.append(_with_point(cell, marks[0]) if marks else cell)
+    return "\n".join(cells)
+
+
+def _floats(text: str) -> Array:
+    with suppress(ValueError):
+        return np.array(text.split("\n"), dtype=float)
+    text = re.sub(r"[ '$€£%]", "", text).replace("D", "e").replace("d", "e")
+    text = re.sub(r"(?m)^\((.*)\)$|^(.*)-$", r"-\1\2", text)  # negatives as accountants write them
+    return np.array(text.split("\n"), dtype=float)
