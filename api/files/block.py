@@ -10,6 +10,7 @@ from wavecred.files.cells import COMMENT, EMPTY, MISSING, WORD, Rows, is_value
 from wavecred.wavelets.arrays import Indices, Mask
 
 TABLE_ROWS = 8  # fewer rows of numbers than this may be metadata
+_QUALIFIED = re.compile(r"(?:[a-z.]+ |[<>~] ?)-?\d+(?:[.,]\d+)?")  # "about 12.5"
 _TOTAL = re.compile(
     r"(?:grand |sub-? ?)?(?:totals?|sum|summe|gesamt|mean|average|avg|median|min|max|std|sd)\b",
     re.IGNORECASE,
@@ -37,7 +38,7 @@ class Layout:
         if not values.any():
             raise ValueError("found no rows of numbers")
         # Lines such as "Points, 2048" have one value, and may outnumber a short table's rows.
-        least = 2 if 10 * np.sum(values > 1) >= np.sum(values > 0) else 1
+        least = 2 if np.sum(values > 1) >= min(2 * TABLE_ROWS, np.sum(values > 0) / 10) else 1
         counted = value & (values >= least).repeat(self.rows.widths)
         counts = np.bincount(self.rows.column_of_cell[counted])
         return np.flatnonzero(2 * counts >= counts.max())
@@ -95,21 +96,26 @@ def find_block(layout: Layout) -> range:
     solid = np.flatnonzero(layout.solid)
     if not solid.size:
         raise ValueError("found no rows of numbers")
-    breaks = np.cumsum((layout.prose | (layout.first_kind >= WORD)) & ~layout.comment)
-    runs = np.split(solid, np.flatnonzero(np.diff(breaks[solid])) + 1)
+    breaks = (layout.prose | (layout.first_kind >= WORD)) & ~layout.comment
+    # Text that has been seen before, such as "error" or the header, starts nothing new.
+    breaks[breaks] = [not layout.is_repeat(index) for index in np.flatnonzero(breaks).tolist()]
+    runs = np.split(solid, np.flatnonzero(np.diff(np.cumsum(breaks)[solid])) + 1)
     core = int(np.argmax([run.size for run in runs]))
     shapes = _shapes(layout, runs[core][:: runs[core].size // 200 + 1])
     shapes |= _shapes(layout, np.concatenate([runs[core][:20], runs[core][-20:]]))
     top = bottom = core
-    while top > 0 and _joins(layout, runs[top - 1], runs[top], runs[top - 1], shapes):
+    for run in reversed(runs[:core]):
+        if not _joins(layout, run, runs[top], run, shapes):
+            break
         top -= 1
-    while bottom + 1 < len(runs) and _joins(
-        layout, *runs[bottom : bottom + 2], runs[bottom + 1], shapes
-    ):
+    for run in runs[core + 1 :]:
+        if not _joins(layout, runs[bottom], run, run, shapes):
+            break
         bottom += 1
-    for run in runs[:top] + runs[bottom + 1 :]:
-        if run.size >= 2 * TABLE_ROWS:
-            raise _two_tables(layout, run, runs[core])
+    for outside in (runs[:top], runs[bottom + 1 :]):
+        alike = [run for run in outside if _is_alike(layout, run, shapes)]
+        if sum(run.size for run in alike) >= 2 * TABLE_ROWS:
+            raise _two_tables(layout, np.concatenate(alike), np.concatenate(runs[top : bottom + 1]))
     first, last = int(runs[top][0]), int(runs[bottom][-1])
     while last > first and is_total(layout.rows, last) and not is_total(layout.rows, first):
         last -= 1
@@ -129,12 +135,7 @@ def _joins(
     `outer` is the one farther from the longest run, whose cells have the given `shapes`.
     """
     rows = layout.rows
-    alike = outer.size >= TABLE_ROWS or any(
-        rows.widths[i] == layout.width
-        and 2 * len(_shapes(layout, [i]) & shapes) >= layout.main.size
-        for i in outer
-    )
-    if not alike:
+    if not _is_alike(layout, outer, shapes):
         return False
     between = [i for i in range(upper[-1] + 1, lower[0]) if not layout.comment[i]]
     headings = [
@@ -153,6 +154,15 @@ def _joins(
     return False
 
 
+def _is_alike(layout: Layout, run: Indices, shapes: set[tuple[int, str]]) -> bool:
+    """Tell a run of data from a few numbers in a header."""
+    return run.size >= TABLE_ROWS or any(
+        layout.rows.widths[index] == layout.width
+        and 2 * len(_shapes(layout, [index]) & shapes) >= layout.main.size
+        for index in run
+    )
+
+
 def _two_tables(layout: Layout, *runs: Indices) -> ValueError:
     spans = sorted(tuple(layout.rows.lines[run[[0, -1]]]) for run in runs)
     where = " and ".join(f"{first}-{last}" for first, last in spans)
@@ -168,6 +178,20 @@ def _shapes(layout: Layout, indices: Indices | list[int]) -> set[tuple[int, str]
     }
 
 
+def _is_mistyped(layout: Layout, index: int, edge: int) -> bool:
+    """Say whether a row with text, next to the block's `edge`, is data all the same."""
+    rows = layout.rows
+    under_header = 0 < index < edge and layout.texts[index - 1] == layout.main.size
+    if layout.main.size == 1:
+        return under_header and index == 1 and bool(_QUALIFIED.fullmatch(rows.text(index).strip()))
+    if not layout.values[index] or rows.widths[index] != layout.width or is_total(rows, index):
+        return False
+    if under_header:
+        return bool(layout.first_kind[index] != WORD)
+    adjacent = rows.lines[index] - rows.lines[edge] == 1
+    return bool(adjacent and min(_shapes(layout, [index])) == min(_shapes(layout, [edge])))
+
+
 def _extend(layout: Layout, edge: int, step: int) -> int:
     """Move an end of the block outwards over rows with missing or mistyped values."""
     rows, alone = layout.rows, layout.main.size == 1
@@ -177,16 +201,13 @@ def _extend(layout: Layout, edge: int, step: int) -> int:
         if layout.blank[index]:
             pass
         elif not layout.texts[index] and not layout.prose[index] and not is_total(rows, index):
-            ruled = "--" in rows.text(index)
+            ruled = step < 0 and rows.text(index).strip().endswith("-")
             if not (partial or (alone and layout.first_kind[index] == MISSING and not ruled)):
                 break
             edge = index
+        elif _is_mistyped(layout, index, edge):
+            edge = index
         else:
-            # Right under a header, a row that mixes values and text is a mistyped first row.
-            under_header = step < 0 < index and layout.texts[index - 1] == layout.main.size
-            mistyped = partial and layout.first_kind[index] != WORD and not alone
-            if under_header and mistyped and rows.widths[index] == layout.width:
-                edge = index
             break
         index += step
     return edge

@@ -125,7 +125,7 @@ class Rows:
     def text(self, index: int) -> str:
         """Return a row as it was typed."""
         if self.source:
-            return self.source[self.lines[index] - 1]
+            return self.source[int(self.lines[index]) - 1]
         return ", ".join(filter(None, self.row(index)))
 
     def column(self, index: int, rows: Indices) -> tuple[NDArray[Any], NDArray[np.uint8]]:

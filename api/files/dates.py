@@ -108,7 +108,7 @@ def _present(column: Column, kind: int, noun: str) -> Mask:
     present = column.kinds == kind
     wrong = ~present & (column.kinds > MISSING) & (column.kinds != WORD)
     if wrong.any():
-        raise column.fault(int(wrong.argmax()), f"is not {noun}: correct it or empty the cell")
+        raise column.fault(wrong.argmax(), f"is not {noun}: correct it or empty the cell")
     return np.asarray(present)
 
 

@@ -4,17 +4,19 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from wavecred.files.cells import NUMBER, Rows, classify, is_value, quoted
+from wavecred.files.block import TABLE_ROWS
+from wavecred.files.cells import COMMENT, NUMBER, Rows, classify, is_value, quoted
 from wavecred.files.source import MAX_CELLS, check_size
 from wavecred.progress import progress
 
 _SEPARATORS = ("\t", ";", "|", " ", ",")  # of two that do equally well, the first wins
 _SAMPLE = 200  # lines from the top, and as many again spread over the file
 _LINES_PER_UPDATE = 50_000
+_STARTS_WITH_NUMBER = re.compile(r'[\s",;|]*[-+−]?[.,]?\d')
 _DATA = re.compile(r'\s*"?[-+]?\.?\d[-\d.:/T]*"?(?:$|[,;|\t]| +[-+.\d])|.*[,;|\t] *-?[\d.]+$')
 
 
@@ -23,11 +25,13 @@ def split_text(text: str, decimal: str | None) -> Rows:
     if "#" in text:
         text = re.sub(r"[ \t](?<=\d[ \t])[ \t]*# .*", "", text)  # a comment after the numbers
     lines = text.split("\n")
-    sample = lines[:_SAMPLE] + lines[_SAMPLE :: len(lines) // _SAMPLE + 1]
-    sample = [line[:2000] for line in sample if line.strip()]
-    scores = {separator: _score(sample, separator) for separator in _SEPARATORS}
-    separator = max(scores, key=scores.__getitem__)
-    if scores[","][0] >= scores[separator][0] > 0 and separator in " ,":
+    filled = list(filter(str.strip, lines))
+    sample = filled[:_SAMPLE] + filled[_SAMPLE :: len(filled) // _SAMPLE + 1]
+    sample = [line[:2000] for line in sample]
+    if not sample:
+        raise ValueError("the file is empty")
+    separator = _best_separator(sample)
+    if separator in " ,":
         separator = _comma_or_decimal(sample, decimal) or separator
     if separator != " ":
         check_size(text.count(separator), MAX_CELLS, "cells")
@@ -61,18 +65,35 @@ def _records(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]
             ) from error
 
 
-def _score(sample: list[str], separator: str) -> tuple[int, int, bool]:
-    """Return (digits inside values, lines of the usual width, whether a header has that width)."""
-    rows = [next(_reader([line], separator)) for line in sample]
+def _best_separator(sample: list[str]) -> str:
+    numeric = list(filter(_STARTS_WITH_NUMBER.match, sample))
+    data = numeric if len(numeric) >= TABLE_ROWS else sample
+    scores = {separator: _score(data, separator) for separator in _SEPARATORS}
+    scores = {key: score for key, score in scores.items() if score.width > 1 or key == " "}
+    # A margin keeps a few lines of metadata from tipping the balance.
+    most = max(score.digits for score in scores.values())
+    scores = {key: score for key, score in scores.items() if score.digits >= 0.9 * most}
+    most = max(score.regular for score in scores.values())
+    best = [key for key, score in scores.items() if score.regular >= 0.9 * most]
+    if best == [" ", ","]:  # "1871,1 120" splits either way, so the header decides
+        above = sample[max(sample.index(data[0]) - 1, 0)]
+        return "," if above.count(",") + 1 == scores[","].width else " "
+    return best[0]
+
+
+class _Score(NamedTuple):
+    digits: int  # inside cells that are numbers or dates
+    width: int  # the usual number of cells
+    regular: int  # lines of that width
+
+
+def _score(lines: list[str], separator: str) -> _Score:
+    rows = [next(_reader([line], separator)) for line in lines]
     kinds = iter(is_value(classify([cell for row in rows for cell in row])))
     values = [[cell for cell in row if next(kinds)] for row in rows]
     widths = Counter(len(row) for row, found in zip(rows, values, strict=True) if found)
-    width, count = widths.most_common(1)[0] if widths else (1, 0)
-    if width == 1 and separator != " ":
-        return (-1, 0, False)
     digits = len(re.findall(r"\d", "".join(cell for found in values for cell in found)))
-    has_header = any(len(r) == width and not found for r, found in zip(rows, values, strict=True))
-    return digits, count, has_header
+    return _Score(digits, *(widths.most_common(1)[0] if widths else (1, 0)))
 
 
 def _comma_or_decimal(sample: list[str], decimal: str | None) -> str | None:
@@ -87,13 +108,13 @@ def _comma_or_decimal(sample: list[str], decimal: str | None) -> str | None:
     header = lone[numeric[0] - 1] if numeric[0] else ""
     steps = np.diff([float(pair[0]) for pair in pairs])
     padded = any(re.match(r"0\d", pair[1]) for pair in pairs)
-    if "," in header and not padded:
+    if "," in header and (not padded or "." in lone[numeric[0]]):
         return ","
     if decimal:
         return " " if decimal == "," else ","
     if (steps > 0).all() or (steps < 0).all():
         return ","
-    if padded or header or len(pairs) < 0.9 * numeric.size:
+    if padded or (header and not COMMENT.match(header)) or len(pairs) < 0.9 * numeric.size:
         return " "
     raise ValueError(
         f"{quoted(','.join(pairs[0]))} may be one number with a decimal comma, or two columns: "

@@ -13,7 +13,7 @@ _RULE = re.compile(r"[-=_+|:#*\s]*[-=_]{3}[-=_+|:#*\s]*")
 _UNIT = re.compile(
     r"|-+|[(\[].*[)\]]|%T?|°.?|deg ?[CFK]?|a\.? ?u\.?|arb\.?.*|counts|cps|ppm|ppb|sec|min"
     r"|h|d|yr|dBm?|mag|rad|bar"
-    r"|[fpnuµμmckMG]?(?:m|s|g|V|A|W|J|N|K|Pa|Hz|eV|[lL]|mol)(?:\^?-?[123²³])?"
+    r"|[fpnuµμmckMG]?(?:m|s|g|V|A|W|J|N|K|Pa|Hz|eV|Jy|[lL]|mol)(?:\^?-?[123²³])?"
     r"|[CF]|[\wµ°²³^]{1,4}/[\wµ°²³^]{1,4}"
 )
 # Ways to split a header that does not use the data's separator. The last keeps "time (s)" whole.
@@ -36,7 +36,7 @@ def find_header(layout: Layout, first: int) -> Header:
     for index in range(first - 1, max(first - 8, -1), -1):
         if layout.blank[index] and found and not _is_units(found[-1]):
             break
-        if layout.blank[index] or _RULE.fullmatch(layout.rows.text(index)):
+        if layout.blank[index] or _RULE.fullmatch(layout.rows.text(index)[:200]):
             continue
         names = _names(layout, index, first)
         if names is None or len(found) == 3:
@@ -82,7 +82,9 @@ def _follows_zero(second: str, third: str) -> bool:
 
 
 def _is_units(names: list[str]) -> bool:
-    return all(map(_UNIT.fullmatch, names))
+    unknown = [name for name in names if not _UNIT.fullmatch(name)]
+    known = sum(map(bool, names)) - len(unknown)
+    return not unknown or (known >= len(unknown) and max(map(len, unknown)) <= 4)
 
 
 def _names(layout: Layout, index: int, first: int) -> list[str] | None:

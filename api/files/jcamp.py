@@ -2,10 +2,11 @@
 
 import re
 import warnings
+from contextlib import suppress
 
 import numpy as np
 
-from wavecred.files.cells import NUMBER, quoted
+from wavecred.files.cells import NUMBER, classify, quoted
 from wavecred.files.source import MAX_ROWS, check_size
 from wavecred.files.table import Column, Table
 from wavecred.wavelets.arrays import Array
@@ -58,15 +59,22 @@ def _page(label: str, labels: dict[str, str]) -> tuple[Array, Array, str, str]:
     if "++" in form:
         points = int(_number(labels, "NPOINTS"))
         check_size(points, MAX_ROWS, "points")
+        if points < 1:
+            raise ValueError("the JCAMP-DX header promises no points")
         y = _unpack(body, points)
         x = np.linspace(_number(labels, "FIRSTX"), _number(labels, "LASTX"), points)
     else:
-        numbers = np.array(re.findall(r"[^\s,;]+", body.replace("?", "nan")), dtype=float)
-        if not re.match(r"\((\w\w)\.\.\1\)", form.replace(" ", "")) or numbers.size % 2:
+        cells = re.findall(r"[^\s,;]+", body.replace("?", "nan"))
+        if not re.match(r"\((\w\w)\.\.\1\)", form.replace(" ", "")) or not _are_pairs(cells):
             raise ValueError(f"the JCAMP-DX table {quoted(form)} is not a list of x, y pairs")
+        numbers = np.array(cells, dtype=float)
         x, y = numbers[::2] * _number({"XFACTOR": "1"} | labels, "XFACTOR"), numbers[1::2]
     y = y * _number({"YFACTOR": "1"} | labels, "YFACTOR")
     return x, y, labels.get("XUNITS", "").lower(), labels.get("YUNITS", "").lower()
+
+
+def _are_pairs(cells: list[str]) -> bool:
+    return bool(cells) and len(cells) % 2 == 0 and bool((classify(cells) <= NUMBER).all())
 
 
 def _ntuple_labels(form: str, labels: dict[str, str]) -> dict[str, str]:
@@ -111,7 +119,7 @@ def _unpack(body: str, points: int) -> Array:
     repeats = sum(10 ** len(digits) for digits in re.findall(r"[S-Zs](\d{0,12})", body))
     values = None
     if lines and repeats <= points and all(re.match(r"[-+]?\.?\d", line) for line in lines):
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(action="ignore"), suppress(IndexError, TypeError):
             values = getdataarray({"XYDATA": ["\n".join(["(X++(Y..Y))", *lines])]})
     if values is None or len(values) != points:
         found = "cannot be unpacked" if values is None else f"holds {len(values)}"

@@ -31,7 +31,7 @@ def parse_numbers(column: Column, table: Table, decimal: str | None) -> Array:
     numeric = column.kinds == NUMBER
     wrong = ~numeric & (column.kinds > MISSING) & (column.kinds != WORD)
     if wrong.any():
-        raise column.fault(int(wrong.argmax()), "is not a number: correct it or empty the cell")
+        raise column.fault(wrong.argmax(), "is not a number: correct it or empty the cell")
     values = np.full(numeric.size, np.nan)
     if not numeric.any():
         return values
@@ -43,7 +43,7 @@ def parse_numbers(column: Column, table: Table, decimal: str | None) -> Array:
         text = _with_point(text, marks[0] if marks else decimal or _infer(text, column, table))
     values[numeric] = _floats(text)
     if np.isinf(values).any():
-        raise column.fault(int(np.isinf(values).argmax()), "is infinite: correct it or write NA")
+        raise column.fault(np.isinf(values).argmax(), "is infinite: correct it or write NA")
     return values
 
 

@@ -162,7 +162,7 @@ class _Parser:
             if np.isin(column.kinds, (DATE, CLOCK)).any():
                 raise  # dates are surely meant as x, so their fault is the one to report
             return np.zeros(0)
-        return np.diff(values[~np.isnan(values)]).astype(float)
+        return np.asarray(np.diff(values[~np.isnan(values)]), dtype=float)
 
     def _positions(self, column: Column | None) -> tuple[NDArray[Any], str, list[str]]:
         notes: list[str] = []
@@ -180,6 +180,8 @@ class _Parser:
         if spelled := spell_compact_dates(column, values):
             notes.append(f"x holds dates, such as {column.cells[np.nanargmin(values)].strip()}")
             return parse_dates(spelled, None, notes), column.label, notes
+        if column.name.casefold() == "date" and np.nanmin(values) > 10_000:
+            notes.append("x holds plain numbers, not dates; to get dates, save them as 2024-01-31")
         return values, column.label, notes
 
     def _numbers(self, column: Column, notes: list[str]) -> Array:

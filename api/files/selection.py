@@ -50,6 +50,8 @@ def select(
     elif x is None and len(free) > (not y_columns):
         x_column = _implied_x(columns, free, steps, y_known=every or bool(y_columns))
         free.remove(x_column)
+        if not chosen and not every:
+            _check_not_grouped(columns, x_column, steps)
     if not y_columns:
         if not free or (len(free) > 1 and not every):
             raise _ask(columns, "--y")
@@ -64,8 +66,11 @@ def _with_timestamps(columns: list[Column]) -> list[Column]:
     merged = list(columns)
     for index, (days, times) in enumerate(pairwise(columns)):
         if _is_day_and_time(days, times) and not any(":" in cell for cell in days.cells[:20]):
-            pairs = zip(days.cells, times.cells, strict=True)
-            cells = [f"{day.strip()} {time.strip()}" for day, time in pairs]
+            halves = [
+                c for c in columns[index + 2 : index + 3] if _fold(c.cells[0]) in ("am", "pm")
+            ]
+            parts = zip(*(column.cells for column in (days, times, *halves)), strict=True)
+            cells = [" ".join(map(str.strip, part)) for part in parts]
             kinds = np.where(days.kinds == DATE, classify(cells), days.kinds)
             merged[index] = replace(days, cells=np.array(cells, dtype=object), kinds=kinds)
     return merged
@@ -123,6 +128,16 @@ def _implied_x(columns: list[Column], free: list[Column], steps: Steps, y_known:
     if np.allclose(rises, rises[0], rtol=1e-3, atol=0):
         return second
     raise _ask(columns, "--x and --y", "only the second column is in order, so it may be x; ")
+
+
+def _check_not_grouped(columns: list[Column], x: Column, steps: Steps) -> None:
+    """Ask if x repeats beside a column of labels: they may be months, or name several curves."""
+    for column in columns:
+        if (column.kinds >= WORD).all() and len(set(column.cells)) > 1:
+            offsets = np.cumsum(steps(x))
+            if np.unique(offsets).size < 0.75 * offsets.size:
+                why = f"x repeats, so {column.title} may tell its rows apart; to pool them, "
+                raise _ask(columns, "--x and --y", why)
 
 
 def _check_alone(columns: list[Column], only: Column, steps: Steps) -> None:

@@ -33,7 +33,7 @@ class Column:
         """The column as a message names it."""
         return f"column {self.number}" + (f" ({quoted(self.name)})" if self.name else "")
 
-    def fault(self, row: int, problem: str) -> ValueError:
+    def fault(self, row: int | np.integer[Any], problem: str) -> ValueError:
         """Return an error that points at one cell."""
         return ValueError(
             f"line {self.lines[row]}, {self.title}: {quoted(self.cells[row])} {problem}"
@@ -52,8 +52,6 @@ class Table:
 
 def find_table(rows: Rows) -> Table:
     """Find the data and their names among a file's rows."""
-    if not len(rows):
-        raise ValueError("the file is empty")
     layout = Layout(rows)
     if layout.solid.sum() <= 3 and layout.main.size >= 16:
         table = find_table(_transposed(rows, np.flatnonzero(layout.values >= 16)))
@@ -110,7 +108,7 @@ def _not_data(layout: Layout, header: Header) -> dict[str, Mask]:
     rows, alone = layout.rows, layout.width == 1
     odd_width = rows.widths != layout.width
     text = (layout.prose & (not alone)) | ((layout.first_kind >= WORD) & odd_width)
-    for index in np.flatnonzero(layout.first_kind >= WORD):
+    for index in np.flatnonzero(layout.first_kind >= WORD).tolist():
         text[index] |= is_total(rows, index) or rows.row(index) in header.rows
     return {
         # In a lone column, an empty cell is a missing value that keeps its place.

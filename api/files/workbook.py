@@ -46,7 +46,7 @@ def _sheets(data: bytes, wanted: str | int | None) -> dict[str, Rows]:
             check_size(unpacked, MAX_BYTES, "bytes, unpacked")
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in book.sheet_names if wanted is None else [_name(book.sheet_names, wanted)]:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             check_size(sheet.height * sheet.width, MAX_CELLS, "cells")
             if sheet.start is not None:
                 cells = (list(map(_text, row)) for row in sheet.to_python())

@@ -1,7 +1,7 @@
 """The plot of a band with its data."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -62,12 +62,12 @@ def plot_panels(bands: Mapping[str, "Band"]) -> Figure:
     """Return a figure with one panel for each named band, under one legend."""
     if len(bands) == 1:
         figure = style.new_figure()
-        plot_band(*bands.values(), ax=figure.add_subplot())
+        plot_band(next(iter(bands.values())), figure.add_subplot())
         return figure
     columns = 1 + (len(bands) > 3) + (len(bands) > 8)
     rows = -(-len(bands) // columns)
     figure = style.new_figure((max(style.SIZE[0], 4.0 * columns), 0.4 + 2.2 * rows))
-    entries = {}
+    entries: dict[str, Any] = {}
     for place, (name, band) in enumerate(bands.items(), 1):
         ax = figure.add_subplot(rows, columns, place)
         _draw(ax, band)
@@ -76,7 +76,8 @@ def plot_panels(bands: Mapping[str, "Band"]) -> Figure:
             ax.set_title(title, fontsize="medium", parse_math=False)
         handles, labels = ax.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
-    figure.legend(entries.values(), entries, loc="outside upper center", ncols=4, frameon=False)
+    placement: dict[str, Any] = {"loc": "outside upper center", "ncols": 4, "frameon": False}
+    figure.legend(entries.values(), entries, **placement)
     return figure
 
 

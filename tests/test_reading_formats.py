@@ -1,0 +1,172 @@
+"""Dates, workbooks and JCAMP-DX."""
+
+from datetime import datetime, timedelta
+
+import numpy as np
+import openpyxl
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import wavecred as wc
+
+DAYS = [datetime(1998, 3, 1) + timedelta(days=23 * i) for i in range(40)]
+MOMENTS = [datetime(2024, 1, 9) + timedelta(minutes=317 * i, seconds=i) for i in range(40)]
+MONTHS = [datetime(1958 + i // 12, i % 12 + 1, 1) for i in range(40)]
+Y = np.random.default_rng(0).normal(5, 1, 40).round(3)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(stamps, separator=";", header="when;level", **options):
+        rows = [f"{stamp}{separator}{y}" for stamp, y in zip(stamps, Y, strict=False)]
+        path = tmp_path / "data.txt"
+        path.write_text("\n".join([header.replace(";", separator), *rows]))
+        return wc.read(path, **options)
+
+    return read
+
+
+def spelled(dates, spelling):
+    return [date.strftime(spelling) for date in dates]
+
+
+@pytest.mark.parametrize(
+    ("dates", "spelling"),
+    [
+        *[
+            (DAYS, s)
+            for s in ("%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y")
+        ],
+        *[
+            (DAYS, s)
+            for s in ("%d.%m.%y", "%m/%d/%y", "%y-%m-%d", "%d-%b-%y", "%d%b%Y", "%d %B %Y")
+        ],
+        *[(DAYS, s) for s in ("%b %d, %Y", "%A, %B %d, %Y", "%Y-%b-%d")],
+        *[(MONTHS, s) for s in ("%Y-%m", "%Y%m", "%m/%Y", "%b %Y", "%b-%y")],
+        *[(MOMENTS, s) for s in ("%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S.%fZ", "%Y%m%d%H%M%S")],
+        *[(MOMENTS, s) for s in ("%m/%d/%Y %I:%M:%S %p", "%d.%m.%Y %H:%M:%S CET", "%Y%m%dT%H%M%S")],
+    ],
+)
+def test_spellings_of_dates(read, dates, spelling):
+    curve = read(spelled(dates, spelling))
+    assert_array_equal(curve.x, np.array(dates, dtype="datetime64[s]"))
+    assert_array_equal(curve.y, Y)
+
+
+@pytest.mark.parametrize(
+    ("separator", "header"), [(",", "day;time;level"), (" ", "day;time;level"), (" ", "when;level")]
+)
+def test_day_and_time_in_two_columns(read, separator, header):
+    curve = read(spelled(MOMENTS, f"%Y-%m-%d{separator}%H:%M:%S"), separator, header)
+    assert_array_equal(curve.x, np.array(MOMENTS, dtype="datetime64[s]"))
+    assert curve.y_name == "level"
+
+
+def test_am_and_pm_between_spaces(read):
+    curve = read(spelled(MOMENTS, "%m/%d/%Y %I:%M:%S %p"), " ", "")
+    assert_array_equal(curve.x, np.array(MOMENTS, dtype="datetime64[s]"))
+
+
+def test_offsets_become_utc(read):
+    hours = [1] * 20 + [2] * 20
+    stamps = [f"{m + timedelta(hours=h)}+0{h}:00" for m, h in zip(MOMENTS, hours, strict=True)]
+    curve = read(stamps)
+    assert_array_equal(curve.x, np.array(MOMENTS, dtype="datetime64[s]"))
+    assert "UTC" in curve.description
+    with pytest.raises(ValueError, match="needs an offset"):
+        read([stamp.replace("+01:00", " CET").replace("+02:00", " CEST") for stamp in stamps])
+
+
+def test_an_ambiguous_order_is_asked_for(read):
+    stamps = spelled(MONTHS, "%d/%m/%Y")
+    with pytest.raises(ValueError, match=r"line 3.*'01/02/1958'.*--dates dmy or --dates mdy"):
+        read(stamps)
+    assert_array_equal(read(stamps, dates="dmy").x, np.array(MONTHS, dtype="datetime64[s]"))
+    assert read(stamps, dates="mdy").x[1] == np.datetime64("1958-01-02")
+
+
+@pytest.mark.parametrize("spelling", ["%Y-%m-%d", "%Y%m%d", "%d/%m/%Y"])
+def test_an_impossible_date_is_named(read, spelling):
+    stamps = spelled(DAYS, spelling)
+    stamps[9] = spelling.replace("%Y", "1999").replace("%m", "02").replace("%d", "30")
+    with pytest.raises(ValueError, match=r"line 11.*not a date"):
+        read(stamps)
+
+
+def test_large_numbers_are_not_dates(read):
+    for x in (20_000_101 + 50 * np.arange(40), 200_001 + np.arange(40)):
+        assert_array_equal(read(x).x, x)
+
+
+def test_times_alone_run_on_past_midnight(read):
+    start = datetime(2024, 1, 1, 23, 50)
+    curve = read(spelled([start + timedelta(seconds=30 * i) for i in range(40)], "%H:%M:%S"))
+    assert_array_equal(curve.x, 85_800 + 30 * np.arange(40))
+    assert curve.x_name == "when (s)"
+
+
+def test_workbooks(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes", 2024])
+    sheet = book.create_sheet("Run 1")
+    for row in [[], [None, "Lake level"], [], [None, "when", "level"]]:
+        sheet.append(row)
+    for moment, y in zip(MOMENTS, Y, strict=True):
+        sheet.append([None, moment, y])
+    sheet.append([None, "Mean", 5.0])
+    path = tmp_path / "book.xlsx"
+    book.save(path)
+    curve = wc.read(path)
+    assert_array_equal(curve.x, np.array(MOMENTS, dtype="datetime64[s]"))
+    assert_array_equal(curve.y, Y)
+
+    book.copy_worksheet(sheet).title = "Run 2"
+    book["Run 2"]["C6"] = "about 5"
+    book.save(path)
+    with pytest.raises(ValueError, match="'Run 1', 'Run 2'"):
+        wc.read(path)
+    assert_array_equal(wc.read(path, x=1, y=2, sheet="run 1").y, Y)
+    with pytest.raises(ValueError, match="line 6"):
+        wc.read(path, sheet=3)
+
+
+HEAD = "##TITLE=test\n##JCAMP-DX=4.24\n##DATA TYPE=INFRARED SPECTRUM\n##XUNITS=1/CM\n"
+AXIS = "##FIRSTX=10\n##LASTX=1\n##NPOINTS=10\n##YFACTOR=0.5\n"
+ORDINATES = np.array([1, 2, 3, 3, 2, 1, 0, -1, -2, -3])
+TABLES = {
+    "plain": "##XYDATA=(X++(Y..Y))\n10 1 2 3 3 2 $$ remark\n5 1 0 -1 -2 -3",
+    "packed": "##XYDATA=(X++(Y..Y))\n10+1+2+3+3+2\n5+1+0-1-2-3",
+    "squeezed": "##XYDATA=(X++(Y..Y))\n10ABCCB\n5A@abc",
+    "differences": "##XYDATA=(X++(Y..Y))\n10AJT%j\n6BjW\n1c",
+    "pairs": "##XYPOINTS=(XY..XY)\n" + "; ".join(f"{10 - i}, {y}" for i, y in enumerate(ORDINATES)),
+    "pages": "##NTUPLES=NMR SPECTRUM\n##VAR_NAME=FREQUENCY,SPECTRUM/IMAG,SPECTRUM/REAL\n"
+    "##SYMBOL=X,I,R\n##VAR_DIM=10,10,10\n##FIRST=10,0,0\n##LAST=1,0,0\n##FACTOR=1,7,0.5\n"
+    "##PAGE=N=1\n##DATA TABLE=(X++(I..I)), XYDATA\n10AS0\n"
+    "##PAGE=N=2\n##DATA TABLE=(X++(R..R)), XYDATA\n10ABCCBA@abc\n##END NTUPLES=",
+}
+
+
+@pytest.mark.parametrize("form", TABLES)
+def test_jcamp(tmp_path, form):
+    path = tmp_path / "spectrum.jdx"
+    path.write_text(f"{HEAD}{AXIS}{TABLES[form]}\n##END=\n")
+    curve = wc.read(path)
+    assert_allclose(curve.x, np.arange(10, 0, -1))
+    assert_allclose(curve.y, ORDINATES / 2)
+    if form == "pages":
+        assert_allclose(wc.read(path, y="spectrum/imag").y, 7)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (AXIS + "##XYDATA=(X++(Y..Y))\n10ABCCB", "promises 10 points, but the table holds 5"),
+        (AXIS + "##XYDATA=(X++(Y..Y))\n10As9999999999", "cannot be unpacked"),
+        (TABLES["plain"], "lacks ##NPOINTS"),
+    ],
+)
+def test_damaged_jcamp(tmp_path, text, message):
+    path = tmp_path / "spectrum.jdx"
+    path.write_text(HEAD + text)
+    with pytest.raises(ValueError, match=message):
+        wc.read(path)
