@@ -147,6 +147,9 @@ def test_random_mixtures_of_habits(read, seed):
         ("Points\n30\nIntensity\n" + body("{y}"), Y),
         ("signal\n-\n" + body("{y}"), Y),
         (",".join(map(str, Y)), Y),
+        (str(Y.tolist()), Y),
+        ("0\n" + body("{y}", y=WHOLE), WHOLE),
+        ("0\n" + body("{y}"), [0, *Y]),
         ("site,signal\n" + body("north,{y}") + "Total,99\n", Y),
         ("NA\n" + body("{y}") + '""\n#N/A\n', [np.nan, *Y, np.nan, np.nan]),
         ("signal\n" + replace(body("{y}"), 2, "error"), [Y[0], np.nan, *Y[2:]]),
@@ -230,6 +233,7 @@ def test_every_skipped_line_is_reported(read):
         (CLEAN + "\nnm,dark\n" + body(), "lines 2-31 and 34-63 are separate tables"),
         ("site,nm,signal\n" + body("north,{x},{y}") + body("south,{x},{y}"), "x repeats"),
         (" \n\n", "empty"),
+        ("a,b\n" + body("{i},{y}").replace(".", ","), "3 cells where the table has 2"),
         ("about,it\n" + body('{x},"{y}"').replace("-", "1.2.3"), "not a number"),
     ],
 )

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wavecred.files.cells import COMMENT, EMPTY, MISSING, WORD, Rows, is_value
+from wavecred.files.cells import COMMENT, EMPTY, MISSING, WORD, Rows, is_value, quoted
 from wavecred.wavelets.arrays import Indices, Mask
 
 TABLE_ROWS = 8  # fewer rows of numbers than this may be metadata
@@ -36,7 +36,11 @@ class Layout:
         value = is_value(self.rows.kinds)
         values = np.where(self.comment, 0, self.rows.count(value))
         if not values.any():
-            raise ValueError("found no rows of numbers")
+            last = len(self.rows) - 1
+            raise ValueError(
+                f"found no rows of numbers, up to line {self.rows.lines[last]} "
+                f"({quoted(self.rows.text(last))})"
+            )
         # Lines such as "Points, 2048" have one value, and may outnumber a short table's rows.
         least = 2 if np.sum(values > 1) >= min(2 * TABLE_ROWS, np.sum(values > 0) / 10) else 1
         counted = value & (values >= least).repeat(self.rows.widths)

@@ -19,13 +19,14 @@ PLAIN = str.maketrans(
     "−–—‐‑－＋．，’\u00a0\u202f\u2009０１２３４５６７８９", "------+.,'   0123456789"
 )
 CLOCK_PATTERN = r"\d+:\d\d(?::\d\d)?(?:\.\d+)?(?: ?[ap]\.?m\.?)?"
-COMMENT = re.compile(r"\s*(?:[#%!]+|//)\s*")
+COMMENT = re.compile(r"\s*(?:[#%!;]+|//)\s*")
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = (
     rf"\d{{1,4}}(?P<mark>[-/.])\d\d?(?P=mark)\d{{1,4}}|\d{{4}}[-/]\d\d?|\d\d?/\d{{4}}"
     rf"|(?:[a-z]{{3,9}},? )?(?:\d{{1,4}}(?:st|nd|rd|th)?[-/. ]*)?{_MONTH}[-/ ]*"
-    rf"\d{{1,4}}(?:(?:st|nd|rd|th)?[-/, ]+\d{{2,4}})?|\d{{4}}[-/ ]{_MONTH}|\d{{8}}(?=[T_ ])"
+    rf"\d{{1,4}}(?:(?:st|nd|rd|th)?[-/, ]+\d{{2,4}})?|\d{{4}}[-/ ]{_MONTH}"
+    r"|\d{8}(?=[T_ ])|\d{4}[- ]?q\d"
 )
 DATE_PATTERN = re.compile(
     rf"(?P<day>{_DAY})(?:(?:[T_]|,? +)"

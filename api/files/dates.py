@@ -144,6 +144,8 @@ def _days(
 
 
 def _fields(day: str) -> str:
+    if quarter := re.fullmatch(r"(\d{4})[- ]?[qQ](\d)", day):
+        return f"{quarter[1]} {3 * int(quarter[2]) - 2}"
     fields = re.findall(r"\d+|(?<![a-z])(?!st|nd|rd|th)[a-z]{3}", _WEEKDAY.sub("", day.lower()))
     return " ".join(fields)
 

@@ -24,6 +24,8 @@ def split_text(text: str, decimal: str | None) -> Rows:
     """Split text at the separator under which most of its digits lie in numbers and dates."""
     if "#" in text:
         text = re.sub(r"[ \t](?<=\d[ \t])[ \t]*# .*", "", text)  # a comment after the numbers
+    if text.count("[") == 1 and re.match(r"\s*\[\s*-?\d", text):  # a list, as Python prints it
+        text = text.replace("[", "").replace("]", "")
     lines = text.split("\n")
     filled = list(filter(str.strip, lines))
     sample = filled[:_SAMPLE] + filled[_SAMPLE :: len(filled) // _SAMPLE + 1]
@@ -114,7 +116,8 @@ def _comma_or_decimal(sample: list[str], decimal: str | None) -> str | None:
         return " " if decimal == "," else ","
     if (steps > 0).all() or (steps < 0).all():
         return ","
-    if padded or (header and not COMMENT.match(header)) or len(pairs) < 0.9 * numeric.size:
+    named = header and not COMMENT.match(header) and (steps < 0).any()
+    if padded or named or len(pairs) < 0.9 * numeric.size:
         return " "
     raise ValueError(
         f"{quoted(','.join(pairs[0]))} may be one number with a decimal comma, or two columns: "

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wavecred.files.block import Layout
 from wavecred.files.cells import CLOCK, COMMENT, DATE, NUMBER, WORD, classify
@@ -63,22 +65,22 @@ def find_header(layout: Layout, first: int) -> Header:
 def numeric_header(layout: Layout, first: int) -> Header | None:
     """Take the first row of numbers as names if it is ",400,410,..." or pandas' "0,1,..."."""
     rows, cells = layout.rows, layout.rows.row(first)
-    if len(cells) < 2 or first + 3 > len(rows):
+    if first + 3 > len(rows):
         return None
-    is_header = layout.main[0] == 0 and not cells[0] and all(cells[1:])
+    is_header = len(cells) > 1 and layout.main[0] == 0 and not cells[0] and all(cells[1:])
     if cells == [str(number) for number in range(len(cells))]:
-        # Two cells "0,1" are data if x goes on from there.
-        below, kinds = rows.column(0, np.array([first + 1, first + 2]))
-        is_header = len(cells) > 2 or (kinds != NUMBER).any() or not _follows_zero(*below)
+        below = rows.column(0, np.arange(first + 1, min(first + 21, len(rows))))[0]
+        is_header = len(cells) > 2 or not _goes_on_from_zero(below, is_x=len(cells) == 2)
     return Header(cells, [cells], first) if is_header else None
 
 
-def _follows_zero(second: str, third: str) -> bool:
+def _goes_on_from_zero(cells: NDArray[Any], is_x: bool) -> bool:
+    """Say whether a 0 above these cells could be one of them."""
     try:
-        a, b = (float(cell.replace(",", ".")) for cell in (second, third))
+        values = np.array([float(cell.replace(",", ".")) for cell in cells])
     except ValueError:
-        return False
-    return 0 < abs(a) <= 10 * abs(b - a)
+        return not is_x
+    return bool(abs(values[0]) <= np.ptp(values) and not (is_x and values[0] == 0))
 
 
 def _is_units(names: list[str]) -> bool:
@@ -105,7 +107,7 @@ def _names(layout: Layout, index: int, first: int) -> list[str] | None:
         kinds = classify(names)
         # "Points: 2048" and "Points,2048" are metadata; "nm,400,410" names the columns.
         metadata = any(name.endswith((":", "=")) for name in names[:-1]) and len(names) < 4
-        metadata |= main.size <= 2 and bool(names and names[0]) and NUMBER in kinds
+        metadata |= index > 0 and main.size <= 2 and bool(names and names[0]) and NUMBER in kinds
         if len(names) > main[-1] and not metadata and (kinds.max() >= WORD or _is_units(names)):
             return [_tidy(name) for name in names]
     return None
@@ -120,7 +122,8 @@ def _padded(layout: Layout, names: list[str], first: int) -> list[str]:
     if rows.separator == " " and DATE in kinds and CLOCK in kinds:
         return [*names[: kinds.index(CLOCK)], "", *names[kinds.index(CLOCK) :]]
     counter = list(rows.column(0, np.arange(first, min(first + 3, len(rows))))[0])
-    if counter in (["0", "1", "2"], ["1", "2", "3"]) and len(names) > 1 and rows.separator != ",":
+    may_be_split = rows.separator == "," and not rows.text(first).startswith('"')  # 1,2,5 is 1, 2.5
+    if counter in (["0", "1", "2"], ["1", "2", "3"]) and len(names) > 1 and not may_be_split:
         return ["", *names]
     return names
 

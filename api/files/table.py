@@ -139,9 +139,9 @@ def _check_widths(layout: Layout, header: Header, inside: Indices, width: int) -
     """Refuse rows whose cells cannot be matched to the columns."""
     rows, widths = layout.rows, layout.rows.widths[inside]
     above = inside[0] - 1
-    if not header.labels and above >= 0 and layout.prose[above] and 1 < rows.widths[above] < width:
-        # A header that fits only some of the rows: the others have split a number in two.
-        width = rows.widths[above] if rows.widths[above] in widths else width
+    titled = not header.labels and above >= 0 and layout.prose[above] and not layout.comment[above]
+    if titled and rows.separator == "," and 1 < rows.widths[above] <= layout.main[-1]:
+        width = rows.widths[above]  # a header too short for its rows: commas have split numbers
     wrong = rows.count(is_value(rows.kinds) & (rows.column_of_cell >= width))[inside] > 0
     wrong &= bool(rows.separator)  # in a workbook, cells beside the table shift nothing
     if rows.separator == " ":
