@@ -1,0 +1,108 @@
+"""The noise model for a curve, from what the user stated and what the data show."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wavecred.bayes.correlation import (
+    WHITE,
+    Correlation,
+    autoregressive,
+    find_correlation,
+    moving_average,
+)
+from wavecred.bayes.noise import Noise
+from wavecred.bayes.noise_level import constant_variance, find_variance, finest_detail
+from wavecred.bayes.rounding import dithered, live_points
+from wavecred.wavelets.arrays import Array, reads_backwards
+
+_KINDS = {"constant": "", "varying": ", changing along x", "counts": ", growing with the signal"}
+_NO_NOISE = "the data show no noise to estimate; if you know its size, give it as sigma"
+
+
+@dataclass(frozen=True)
+class NoiseSpec:
+    """What the user said of the noise; None and "auto" leave it to the data."""
+
+    correlation: Correlation | None = None
+    insist_on_correlation: bool = False
+    variance: str = "auto"
+
+    @staticmethod
+    def parse(text: str) -> "NoiseSpec":
+        """Read "auto", "white", "correlated", "varying", "counts", "ar1:PHI" or "ma:WIDTH"."""
+        name, _, number = str(text).lower().partition(":")
+        plain = {
+            "auto": NoiseSpec(),
+            "white": NoiseSpec(WHITE, variance="constant"),
+            "correlated": NoiseSpec(insist_on_correlation=True, variance="constant"),
+            "varying": NoiseSpec(WHITE, variance="varying"),
+            "counts": NoiseSpec(WHITE, variance="counts"),
+        }
+        if name in plain and not number:
+            return plain[name]
+        value = (
+            float(number) if number.removeprefix("-").replace(".", "", 1).isdecimal() else np.nan
+        )
+        if name == "ar1" and abs(value) <= 0.99:
+            return NoiseSpec(autoregressive(value), variance="constant")
+        if name == "ma" and 1 <= value <= 1000 and value.is_integer():
+            return NoiseSpec(moving_average(int(value)), variance="constant")
+        raise ValueError(
+            f"unknown noise {text!r}: use {', '.join(plain)}, ar1:PHI with PHI from -0.99 to 0.99, "
+            "or ma:WIDTH with a whole WIDTH up to 1000"
+        )
+
+
+def estimate_noise(y: Array, relative_sd: Array, spec: NoiseSpec) -> Noise:
+    """Return the noise of `y`, whose sd is `relative_sd` times a factor that may vary."""
+    turn = -1 if reads_backwards(y) else 1
+    y, relative_sd = y[::turn], relative_sd[::turn]
+    live = live_points(y)
+    if live.size == 0:
+        raise ValueError(_NO_NOISE)
+    values = dithered(y[live])
+    correlation, remark = _correlation(values, spec)
+    detail = finest_detail(values, correlation.values, relative_sd[live])
+    variance, kind = find_variance(values, detail, spec.variance)
+    if np.ndim(variance):
+        variance = np.interp(np.arange(y.size), live, variance)
+    sd = (np.sqrt(variance) * relative_sd)[::turn]
+    description = f"{correlation.name}{_KINDS[kind]}{remark}"
+    return Noise(sd, correlation.values, detail.dof_per_point * live.size, description)
+
+
+def stated_noise(y: Array, sd: Array, spec: NoiseSpec) -> tuple[Noise, float | None]:
+    """Return noise of the given `sd`, and the ratio of the scatter to it if they disagree."""
+    if spec.variance in ("varying", "counts"):
+        raise ValueError(f"noise={spec.variance!r} estimates the noise's size, so give no sigma")
+    turn = -1 if reads_backwards(y) else 1
+    live = live_points(y[::turn])
+    noise = Noise(sd, (spec.correlation or WHITE).values, np.inf, (spec.correlation or WHITE).name)
+    if live.size == 0:
+        return noise, None
+    values, live_sd = y[::turn][live], sd[::turn][live]
+
+    def scatter(correlation: Array) -> float:
+        return constant_variance(finest_detail(values, correlation, live_sd).squares) ** 0.5
+
+    ratio = scatter(noise.correlation)
+    correlation, remark = _correlation(values, spec)
+    # Correlated noise of the stated size has less fine detail than white. If the data do not,
+    # what looked like correlation is signal.
+    correlated_ratio = scatter(correlation.values)
+    if spec.insist_on_correlation or abs(np.log(correlated_ratio)) < abs(np.log(ratio)):
+        noise = replace(
+            noise, correlation=correlation.values, description=correlation.name + remark
+        )
+        ratio = correlated_ratio
+    disagrees = abs(np.log(ratio)) > 0.15 + 3 / np.sqrt(live.size)
+    return noise, ratio if disagrees else None
+
+
+def _correlation(y: Array, spec: NoiseSpec) -> tuple[Correlation, str]:
+    if spec.correlation is not None:
+        return spec.correlation, ""
+    correlation, alike = find_correlation(y, insist=spec.insist_on_correlation)
+    remark = " (a rough signal in white noise would look alike; this gives the wider band)"
+    return correlation, remark * alike

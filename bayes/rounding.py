@@ -1,0 +1,32 @@
+"""Rounded values and runs of one value, which would make the noise look smaller than it is."""
+
+import numpy as np
+
+from wavecred.wavelets.arrays import Array, Indices
+
+_FEWEST_LIVE = 12
+
+
+def live_points(y: Array) -> Indices:
+    """Return the points that carry noise: none, or all but improbably long runs of one value."""
+    lengths = np.diff(np.flatnonzero(np.concatenate([[True], y[1:] != y[:-1], [True]])))
+    # Rounding makes runs too, of geometric lengths.
+    repeats = (np.count_nonzero(lengths > 1) + 0.1) / (lengths.size + 0.1)
+    dead = (lengths >= 4) & (repeats ** (lengths - 1.0) * lengths.size < 0.01)
+    live = np.flatnonzero(~np.repeat(dead, lengths))
+    if live.size < _FEWEST_LIVE or np.count_nonzero(lengths <= 3) < 0.2 * lengths.size:
+        return live[:0]
+    # What is left of an exact line or polynomial is the rounding of floats.
+    detail = np.abs(np.diff(y[live], 6))
+    return live if np.mean(detail > 2e-13 * np.abs(y).max()) > 0.1 else live[:0]
+
+
+def dithered(y: Array) -> Array:
+    """Spread coarsely rounded values over their rounding intervals, always in the same way."""
+    steps = np.diff(y)
+    if np.mean(steps == 0) < 0.2:
+        return y
+    moves = steps[steps != 0]
+    # The sign follows the first move, so that negated data get negated dither.
+    resolution = np.abs(moves).min() * np.sign(moves[0])
+    return y + resolution * np.random.default_rng(0).uniform(-0.5, 0.5, y.size)
