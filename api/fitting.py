@@ -22,6 +22,7 @@ from wavecred.bayes.outliers import TwoReadings
 from wavecred.bayes.posterior import FittedPosterior, Posterior, Prior, stream
 from wavecred.curve import Curve
 from wavecred.inputs import MAX_POINTS, Axis, as_curve, numbers, positions, single_sigma
+from wavecred.questions import Questions
 from wavecred.results import Band
 from wavecred.summary import summarise
 from wavecred.wavelets.arrays import Array, Indices, Seed
@@ -97,7 +98,7 @@ def fit(
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Fit:
+class Fit(Questions):
     """The posterior of a curve; `fit` makes it, and printing it gives a summary.
 
     Attributes
