@@ -1,5 +1,8 @@
-"""The progress bar that all long work shares."""
+"""The progress displays that all long work shares."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 _DELAY_SECONDS = 1.0
@@ -13,3 +16,25 @@ def progress(total: int, unit: str) -> Any:
     from tqdm import tqdm
 
     return tqdm(total=total, unit=f" {unit}", delay=_DELAY_SECONDS, disable=None, leave=False)
+
+
+@contextmanager
+def waiting(doing: str) -> Iterator[None]:
+    """Show a running clock, on the same terms, for work that has no steps to count."""
+    done = threading.Event()
+
+    def tick() -> None:
+        if not done.wait(_DELAY_SECONDS):
+            from tqdm import tqdm
+
+            with tqdm(desc=doing, bar_format="{desc} {elapsed}", disable=None, leave=False) as bar:
+                while not done.wait(_DELAY_SECONDS):
+                    bar.refresh()
+
+    ticker = threading.Thread(target=tick, daemon=True)
+    ticker.start()
+    try:
+        yield
+    finally:
+        done.set()
+        ticker.join()

@@ -101,3 +101,13 @@ def test_thinning_keeps_the_band_and_its_spikes(seed):
     kept = extremes(x, y)
     assert kept.size <= 8000
     assert {0, y.argmin(), y.argmax(), x.size - 1} <= set(kept)
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_progress_shows_only_on_a_terminal(is_terminal, monkeypatch):
+    stream = io.StringIO()
+    stream.isatty = lambda: is_terminal
+    monkeypatch.setattr("sys.stderr", stream)
+    monkeypatch.setattr("wavecred.progress._DELAY_SECONDS", 0)
+    written({"x": range(3)})
+    assert ("0/3" in stream.getvalue()) == is_terminal

@@ -134,13 +134,13 @@ def _figure(names: list[str], results: "list[Coverage]") -> "Figure":
 
     figure = style.new_figure((style.SIZE[0], 1.3 + 0.25 * len(names)))
     ax = figure.add_subplot()
-    shares, errors = [r.coverage for r in results], [2 * r.error for r in results]
+    shares = [result.coverage for result in results]
+    errors = [[min(2 * r.error, abs(end - r.coverage)) for r in results] for end in (0, 1)]
     rows = range(len(names))
     ax.errorbar(shares, rows, xerr=errors, fmt="o", color=style.BLUE, label="measured ± 2 s.e.")
     ax.axvline(results[0].level, color=style.GREY, linestyle="--", label="nominal")
     ax.set_yticks(rows, names, parse_math=False)
     ax.set_ylim(len(names) - 0.5, -0.5)
-    ax.set_xlim(right=1.005)
     style.label_axes(ax, f"coverage ({results[0].region})", "")
     style.legend_above(ax)
     return figure

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from wavecred.curve import Curve
@@ -61,9 +62,7 @@ def _draw(ax: Axes, band: "Band") -> None:
 def plot_panels(bands: Mapping[str, "Band"]) -> Figure:
     """Return a figure with one panel for each named band, under one legend."""
     if len(bands) == 1:
-        figure = style.new_figure()
-        plot_band(next(iter(bands.values())), figure.add_subplot())
-        return figure
+        return _figure_of_one(next(iter(bands.values())))
     columns = 1 + (len(bands) > 3) + (len(bands) > 8)
     rows = -(-len(bands) // columns)
     figure = style.new_figure((max(style.SIZE[0], 4.0 * columns), 0.4 + 2.2 * rows))
@@ -78,6 +77,23 @@ def plot_panels(bands: Mapping[str, "Band"]) -> Figure:
         entries.update(zip(labels, handles, strict=True))
     placement: dict[str, Any] = {"loc": "outside upper center", "ncols": 4, "frameon": False}
     figure.legend(entries.values(), entries, **placement)
+    return figure
+
+
+def _figure_of_one(band: "Band") -> Figure:
+    """Add a magnified panel when a wild stretch, such as a spectrum's end, flattens the rest."""
+    width = band.upper - band.lower
+    quiet = width <= 5 * np.median(width)
+    low, high = band.lower[quiet].min(), band.upper[quiet].max()
+    flattened = bool(0 < 8 * (high - low) < band.upper.max() - band.lower.min())
+    figure = style.new_figure((style.SIZE[0], 5.4) if flattened else style.SIZE)
+    whole = plot_band(band, figure.add_subplot(1 + flattened, 1, 1))
+    if flattened:
+        detail = figure.add_subplot(2, 1, 2, sharex=whole)
+        _draw(detail, band)
+        detail.set_ylim(low - 0.1 * (high - low), high + 0.1 * (high - low))
+        detail.set_title("The same, magnified", loc="left", fontsize="small")
+        whole.set_xlabel("")
     return figure
 
 
@@ -118,7 +134,7 @@ def _draw_data(ax: Axes, curve: Curve, outliers: Indices) -> None:
     ax.plot(
         *_visible(x[ordinary], y[ordinary]),
         "o",
-        color=style.GREY,
+        color=style.GREY if y.size <= _MOST_VERTICES else "0.7",  # a dense cloud looks darker
         alpha=0.7,
         markersize=size,
         markeredgewidth=0,
@@ -126,6 +142,11 @@ def _draw_data(ax: Axes, curve: Curve, outliers: Indices) -> None:
         label="data",
         rasterized=y.size > _MOST_VERTICES,
     )
+    if curve.error is not None and y.size <= _STRIPS:
+        # They explain far points, but the longest must not set the scale.
+        ends = np.column_stack([x, y - curve.error, x, y + curve.error]).reshape(-1, 2, 2)
+        bars = LineCollection(list(ends), color=style.GREY, alpha=0.25, linewidth=0.4, zorder=0.5)
+        ax.add_collection(bars, autolim=False)
     if outliers.size:
         ax.plot(
             *_visible(x[outliers], y[outliers]),
