@@ -111,6 +111,16 @@ def test_bad_input_is_one_line_and_writes_nothing(arguments, message, capsys):
     assert [path.name for path in Path().iterdir()] == ["short.csv"]
 
 
+def test_textbook_priors(capsys):
+    for options, prior in [
+        (["gaussian", "--gamma", "1.5"], wc.Gaussian(gamma=1.5)),
+        (["spike-slab"], wc.SpikeSlab()),
+    ]:
+        assert main(["fit", NILE, "--out", "-", "--prior", *options]) == 0
+        estimate = columns(capsys.readouterr().out)["estimate"].astype(float)
+        assert_array_equal(estimate, wc.fit(wc.read(NILE), prior=prior).mean)
+
+
 def test_coverage_command(capsys):
     options = ["--points", "64", "--repeats", "3", "--sigma", "2", "--out", "c.csv"]
     assert main(["coverage", "blocks", NILE, *options, "--plot", "c.png"]) == 0

@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 
 _SUBCOMMANDS = [
     "fit",
+    "compare",
     "coverage",
 ]
 

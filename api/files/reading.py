@@ -4,8 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +20,8 @@ from wavecred.files.source import decode, load
 from wavecred.files.table import Column, Table, counted, find_table
 from wavecred.files.workbook import is_workbook, read_workbook
 from wavecred.wavelets.arrays import Array
+
+_Positions: TypeAlias = tuple[NDArray[Any], str, list[str]]  # x, its label, and notes
 
 
 def read(
@@ -133,7 +134,12 @@ class _Parser:
 
     def __init__(self, table: Table, decimal: str | None, dates: str | None) -> None:
         self.table, self.decimal, self.dates = table, decimal, dates
-        self.positions = cache(self._positions)
+        self._parsed: dict[Column | None, _Positions] = {}
+
+    def positions(self, column: Column | None) -> _Positions:
+        if column not in self._parsed:
+            self._parsed[column] = self._positions(column)
+        return self._parsed[column]
 
     def curve(self, name: str, x: Column | None, y: Column, error: Column | None) -> Curve:
         positions, x_name, x_notes = self.positions(x)
@@ -164,7 +170,7 @@ class _Parser:
             return np.zeros(0)
         return np.asarray(np.diff(values[~np.isnan(values)]), dtype=float)
 
-    def _positions(self, column: Column | None) -> tuple[NDArray[Any], str, list[str]]:
+    def _positions(self, column: Column | None) -> _Positions:
         notes: list[str] = []
         if column is None:
             return np.arange(1.0, self.table.columns[0].cells.size + 1), "row", notes
