@@ -1,9 +1,15 @@
+from . import conditions as conditions
+from .bayes.gaussian import Gaussian as Gaussian
+from .bayes.spike_slab import SpikeSlab as SpikeSlab
+from .comparison import compare as compare
 from .curve import Curve as Curve
 from .files.reading import read as read
 from .fitting import Fit as Fit
 from .fitting import fit as fit
+from .honest import honest_ball as honest_ball
 from .many import FailedFit as FailedFit
 from .many import fit_many as fit_many
 from .results import Band as Band
+from .sequence import fit_sequence as fit_sequence
 from .studies import Coverage as Coverage
 from .studies import coverage as coverage

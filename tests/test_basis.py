@@ -41,7 +41,7 @@ def test_sums_over_the_basis_match_dense_algebra(wavelet, points):
     [
         (np.random.default_rng(0).uniform(1, 10, 301), np.ones(1), 1e-8),
         (np.full(301, 2.0), 0.7 ** np.arange(60), 1e-8),
-        (np.geomspace(1, 10, 301), 0.7 ** np.arange(60), 0.05),
+        (np.linspace(1, 10, 301), 0.7 ** np.arange(60), 0.05),
     ],
 )
 def test_noise_variances_match_the_dense_covariance(sd, correlation, tolerance):

@@ -40,6 +40,16 @@ class _Shifts:
         windows = sliding_window_view(values[self.start :], self.shape.size)[:: self.stride]
         return np.asarray(np.einsum("kt,t->k", windows[: self.count], self.shape**2))
 
+    def correlation_gain(self, sd: Array, correlation: Array) -> float:
+        """Return the factor by which the correlation changes a coefficient's noise variance."""
+        size = self.shape.size
+        shape = self.shape * (sd[self.start : self.start + size] if self.count == 1 else 1)
+        lags = min(size, correlation.size)
+        spectrum = np.fft.rfft(shape, 1 << (size + lags).bit_length())
+        overlap = np.fft.irfft(np.abs(spectrum) ** 2)[:lags]
+        # A correlation that was cut off at some lag can imply a spectrum just below zero.
+        return max(float(2 * overlap @ correlation[:lags] / overlap[0] - 1), 1e-6)
+
 
 class Basis:
     """Wavelets on `points` samples, adapted to the two ends; get one from `wavelet_basis`.
@@ -84,7 +94,7 @@ class Basis:
         coefficients = np.concatenate(details[::-1], axis=-1)
         coefficients /= np.sqrt(self.points)
         coefficients[..., :1] += mean
-        return coefficients
+        return np.asarray(coefficients)
 
     def synthesise(self, coefficients: ArrayLike) -> Array:
         """Return Σ θ_lk ψ_lk at the samples, for coefficients on the last axis."""
@@ -111,7 +121,8 @@ class Basis:
 
     def averages(self, values: Array) -> Array:
         """Return, for each coefficient, the mean of `values` weighted by ψ_lk²."""
-        return np.concatenate([shifts.averages(values) for shifts in self._functions]) / self.points
+        sums = np.concatenate([shifts.averages(values) for shifts in self._functions])
+        return np.asarray(sums / self.points)
 
     @cached_property
     def positions(self) -> Array:
@@ -122,13 +133,13 @@ class Basis:
         """Return each coefficient's variance under noise with this sd and autocorrelation.
 
         It is exact if the noise is white or `sd` is constant. Otherwise it takes `sd` to change
-        little over the correlation's length.
+        little across each interior wavelet.
         """
         variances = self.averages(sd**2) / self.points
         if correlation.size == 1:
             return variances
-        gains = [_correlation_gain(shifts.shape, correlation) for shifts in self._functions]
-        return variances * np.repeat(gains, [shifts.count for shifts in self._functions])
+        gains = [shifts.correlation_gain(sd, correlation) for shifts in self._functions]
+        return np.asarray(variances * np.repeat(gains, [f.count for f in self._functions]))
 
     def _checked(self, values: ArrayLike) -> Array:
         array = np.asarray(values, dtype=float)
@@ -170,15 +181,6 @@ class Basis:
                 yield _Shifts(shape, int(first), cut + 1, stride)
             else:
                 yield _Shifts(shape, int(first) + (cut * stride if index > repeated else 0))
-
-
-def _correlation_gain(shape: Array, correlation: Array) -> float:
-    """Return the factor by which the correlation changes the variance of Σ shape * noise."""
-    lags = min(shape.size, correlation.size)
-    length = 1 << (shape.size + lags).bit_length()
-    overlap = np.fft.irfft(np.abs(np.fft.rfft(shape, length)) ** 2)[:lags]
-    # A correlation that was cut off at some lag can imply a spectrum just below zero.
-    return max(float(2 * overlap @ correlation[:lags] / overlap[0] - 1), 1e-6)
 
 
 def wavelet_basis(points: int, wavelet: str | None = None) -> Basis:

@@ -1,0 +1,43 @@
+"""Plots against the index of a sequence."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from wavecred.plots import style
+from wavecred.plots.band import extremes
+
+if TYPE_CHECKING:
+    from wavecred.conditions import Condition
+    from wavecred.honest import HonestBall
+
+
+def plot_condition(condition: "Condition", ax: Axes | None) -> Axes:
+    """Draw each block's constant. An empty block's, zero or infinite, is marked on the edge."""
+    ax = style.axes_or_new(ax)
+    kept = extremes(np.log(condition.N), condition.constants)
+    N, constants = condition.N[kept], condition.constants[kept]
+    shown = (constants > 0) & (constants < np.inf)
+    ax.axhline(condition.required, color=style.GREY, ls="--", label="required")
+    ax.loglog(N, np.where(shown, constants, np.nan), color=style.BLUE, label=condition.name.lower())
+    if not shown.all():
+        edge = np.where(constants[~shown] > 0, 0.98, 0.02)
+        on_edge = ax.get_xaxis_transform()
+        ax.scatter(N[~shown], edge, s=6, color=style.RED, transform=on_edge, label="empty block")
+        ax.set_xlim(N[0] / 1.2, N[-1] * 1.2)
+    style.label_axes(ax, "N", f"best {condition.symbol} of the block")
+    style.legend_above(ax)
+    return ax
+
+
+def plot_honest_ball(ball: "HonestBall", ax: Axes | None) -> Axes:
+    """Draw the sizes of the centre's coefficients, the radius, and how far the loss was tested."""
+    ax = style.axes_or_new(ax)
+    sizes = np.abs(ball.centre[: ball.cutoff])
+    ax.loglog(np.arange(1, ball.cutoff + 1), sizes, ".", color=style.BLUE, label="centre")
+    ax.axhline(ball.radius, color=style.RED, label="radius")
+    ax.axvline(ball.tested, color=style.GREY, ls="--", label="last coordinate tested")
+    style.label_axes(ax, "k", "size of the coefficient")
+    style.legend_above(ax)
+    return ax

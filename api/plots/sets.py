@@ -1,0 +1,122 @@
+"""Plots of balls: their non-zero coefficients, and the clouds of draws that they keep."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from wavecred.plots import style
+from wavecred.plots.band import envelope, extremes
+from wavecred.wavelets.arrays import Array
+
+if TYPE_CHECKING:
+    from wavecred.balls import Ball
+    from wavecred.comparison import Comparison
+
+_TITLES = {"l2": "ℓ2 ball", "ellipsoid": "ellipsoid", "multiscale": "multiscale ball"}
+_PANELS_SIZE = (9.0, 5.6)
+_MANY = 2000  # marks or vertices; more are drawn as pixels, to keep vector files small
+
+
+def plot_coefficients(ball: "Ball", x_name: str, ax: Axes | None) -> Axes:
+    """Mark the coefficients whose limits exclude zero, larger the further they are from it."""
+    ax = style.axes_or_new(ax)
+    x = style.positions(ax, ball.positions)
+    lower, upper = ball.limits
+    strength = np.abs(lower + upper) / (upper - lower)
+    ax.hlines(np.unique(ball.levels), x.min(), x.max(), color="0.9", lw=0.8, zorder=0)
+    for shown, marker, colour, label in (
+        (lower > 0, "^", style.RED, "positive"),
+        (upper < 0, "v", style.BLUE, "negative"),
+    ):
+        ax.scatter(
+            x[shown],
+            ball.levels[shown],
+            s=np.minimum(14 + 18 * np.log2(strength[shown]), 90),
+            marker=marker,
+            color=colour,
+            linewidths=0,
+            label=f"{label} throughout the {100 * ball.level:g}% {_TITLES[ball.kind]}",
+            rasterized=shown.sum() > _MANY,
+        )
+    ax.set_ylim(ball.levels[-1] + 0.5, -0.5)
+    ax.yaxis.set_major_locator(MaxNLocator(integer=True))
+    style.label_axes(ax, x_name, "level (coarse to fine)")
+    style.legend_above(ax)
+    return ax
+
+
+def plot_comparison(
+    comparison: "Comparison", ax: Axes | None, only: str | None, truth: Array | None
+) -> Any:
+    """Draw one set's cloud, all the outlines on one Axes, or a panel for each set."""
+    if only is None and ax is None:
+        import matplotlib.pyplot as plt
+
+        return _panels(comparison, plt.figure(figsize=_PANELS_SIZE, layout="constrained"), truth)
+    ax = style.axes_or_new(ax)
+    if only is None:
+        _outlines(comparison, ax, truth)
+    else:
+        _cloud(comparison, comparison.names.index(only), ax, truth)
+    return ax
+
+
+def comparison_figure(comparison: "Comparison") -> Figure:
+    """Return a figure with a panel for each set, for saving to a file."""
+    figure = style.new_figure(_PANELS_SIZE)
+    _panels(comparison, figure, None)
+    return figure
+
+
+def _panels(comparison: "Comparison", figure: Figure, truth: Array | None) -> Any:
+    axes = figure.subplots(2, 2, sharex=True, sharey=True)
+    for index, ax in enumerate(axes.flat):
+        _cloud(comparison, index, ax, truth)
+        ax.label_outer()
+    entries = axes[1, 1].get_legend_handles_labels()
+    figure.legend(*entries, loc="outside upper center", ncols=4, frameon=False)
+    return axes
+
+
+def _cloud(comparison: "Comparison", index: int, ax: Axes, truth: Array | None) -> None:
+    name, band = comparison.names[index], comparison.band
+    x = style.positions(ax, comparison.x)
+    cloud = envelope(x, comparison.cloud_lower[index], comparison.cloud_upper[index])
+    ax.fill_between(*cloud, color="0.8", lw=0, label="draws kept")
+    for draw in comparison.examples[comparison.examples_kept[index]]:
+        _line(ax, x, draw, color="0.55", lw=0.3, rasterized=x.size > _MANY)
+    if name == "band":
+        edges, lower, upper = envelope(style.positions(ax, band.x), band.lower, band.upper)
+        ax.plot(edges, lower, color=style.BLUE, lw=0.7, label="band")
+        ax.plot(edges, upper, color=style.BLUE, lw=0.7)
+    _mean_and_truth(comparison, ax, x, truth)
+    share = f"keeps {comparison.mass[index]:.1%} of {comparison.draws:,} draws"
+    ax.set_title(f"{_TITLES.get(name, name)}: {share}", fontsize="medium")
+
+
+def _outlines(comparison: "Comparison", ax: Axes, truth: Array | None) -> None:
+    x = style.positions(ax, comparison.x)
+    colours = (style.GREY, style.GREEN, style.SKY, style.BLUE)
+    for name, colour, *cloud in zip(
+        comparison.names, colours, comparison.cloud_lower, comparison.cloud_upper, strict=True
+    ):
+        label = _TITLES.get(name, name)
+        ax.fill_between(*envelope(x, *cloud), fc="none", ec=colour, lw=0.7, label=label)
+    _mean_and_truth(comparison, ax, x, truth)
+    style.legend_above(ax, columns=6)
+
+
+def _mean_and_truth(comparison: "Comparison", ax: Axes, x: Array, truth: Array | None) -> None:
+    _line(ax, x, comparison.mean, color="red", lw=1.1, label="posterior mean")
+    if truth is not None:
+        _line(ax, x, truth, color="black", lw=1.1, label="truth")
+    ax.margins(x=0.01)
+    style.label_axes(ax, comparison.band.x_name, comparison.band.y_name)
+
+
+def _line(ax: Axes, x: Array, y: Array, **look: Any) -> None:
+    kept = extremes(x, y)
+    ax.plot(x[kept], y[kept], **look)

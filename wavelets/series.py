@@ -1,0 +1,81 @@
+"""From a sequence θ_1, θ_2, ... to a function on the unit interval."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wavecred.wavelets.arrays import Array
+from wavecred.wavelets.basis import Basis, wavelet_basis
+
+
+@dataclass(frozen=True, eq=False)
+class Waves:
+    """The basis √2 cos((k - ½)πt) or √2 sin(kπt), at the midpoints of `points` equal cells."""
+
+    points: int
+    sine: bool
+
+    def synthesise(self, coefficients: Array) -> Array:
+        """Return Σ θ_k e_k(t), for coefficients on the last axis."""
+        waves = np.sqrt(2) * self._sum(coefficients, multiple=1)
+        return np.asarray(waves.imag if self.sine else waves.real)
+
+    def variance(self, variances: Array) -> Array:
+        """Return Σ v_k e_k(t)², by the double-angle formula."""
+        doubled = self._sum(variances, multiple=2).real
+        return np.asarray(np.maximum(variances.sum() + (-doubled if self.sine else doubled), 0))
+
+    def step_variance(self, variances: Array) -> None:
+        """Not offered: a band in this basis takes its critical value from draws."""
+
+    def _sum(self, weights: Array, multiple: int) -> Array:
+        """Return Σ weights_k exp(i * multiple * ω_k t), where ω_k is kπ or (k - ½)π."""
+        period, size = 2 * self.points, weights.shape[-1]
+        turn = 1j * np.pi * multiple / self.points
+        terms = weights * np.exp(turn * np.arange(size) / 2)
+        if size > period:  # frequencies beyond the grid's fold back onto it
+            terms = _padded(terms, size + -size % period)
+            terms = terms.reshape(*weights.shape[:-1], -1, period).sum(axis=-2)
+        cell = np.arange(self.points)
+        waves = np.fft.ifft(terms, period, norm="forward")[..., : multiple * self.points : multiple]
+        return np.asarray(waves * np.exp(turn * (1 if self.sine else 0.5) * (cell + 0.5)))
+
+
+@dataclass(frozen=True, eq=False)
+class FirstWavelets:
+    """The first functions of a wavelet basis, in its order from coarse to fine."""
+
+    basis: Basis
+
+    @property
+    def points(self) -> int:
+        return self.basis.points
+
+    def synthesise(self, coefficients: Array) -> Array:
+        return self.basis.synthesise(_padded(coefficients, self.points))
+
+    def variance(self, variances: Array) -> Array:
+        return self.basis.variance(_padded(variances, self.points))
+
+    def step_variance(self, variances: Array) -> Array:
+        return self.basis.step_variance(_padded(variances, self.points))
+
+
+def series(basis: str, size: int, points: int | None = None) -> Waves | FirstWavelets:
+    """Return "cosine", "sine" or a wavelet's basis, for sequences of length `size`."""
+    if points is not None and not (isinstance(points, int | np.integer) and points >= 16):
+        raise ValueError(f"points must be a whole number, 16 or more, not {points!r}")
+    if basis in ("cosine", "sine"):
+        return Waves(points or 512, sine=basis == "sine")
+    if points is not None and points < size:
+        raise ValueError(f"{size} wavelet coefficients need at least {size} points, not {points}")
+    try:
+        return FirstWavelets(wavelet_basis(points or max(512, 1 << (size - 1).bit_length()), basis))
+    except ValueError:
+        raise ValueError(
+            f"unknown basis {basis!r}: use 'cosine', 'sine' or an orthogonal wavelet such as 'db4'"
+        ) from None
+
+
+def _padded(values: Array, size: int) -> Array:
+    return np.pad(values, [(0, 0)] * (values.ndim - 1) + [(0, size - values.shape[-1])])
