@@ -3,6 +3,7 @@ from .bayes.gaussian import Gaussian as Gaussian
 from .bayes.spike_slab import SpikeSlab as SpikeSlab
 from .comparison import compare as compare
 from .curve import Curve as Curve
+from .differences import difference as difference
 from .files.reading import read as read
 from .fitting import Fit as Fit
 from .fitting import fit as fit

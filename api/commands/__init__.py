@@ -16,6 +16,11 @@ from typing import Any, NoReturn
 
 _SUBCOMMANDS = [
     "fit",
+    "average",
+    "features",
+    "diff",
+    "reference",
+    "quantity",
     "compare",
     "coverage",
 ]

@@ -1,0 +1,71 @@
+"""``wavecred diff``: where two curves differ."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+import wavecred as wc
+from wavecred.commands import asking, options
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from wavecred.curve import Curve
+
+_LONGEST_NAME = 40
+
+
+def register(subparsers: options.Subparsers) -> None:
+    parser = subparsers.add_parser(
+        "diff",
+        help="find where two curves differ",
+        description="Give a simultaneous band for A - B, and the stretches where it excludes zero. "
+        "Give two files, or one file and --y twice.",
+    )
+    parser.add_argument("file", metavar="A", help="text, a workbook or JCAMP-DX; - for stdin")
+    parser.add_argument("other", metavar="B", nargs="?", help="the curve to subtract")
+    options.add_reading(parser, many=True)
+    options.add_model(parser)
+    options.add_results(parser)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> None:
+    outputs = asking.checked_outputs(args, args.file, args.other)
+    model = options.model(args)
+    curves = _read(args)
+    names = [curve.y_name for curve in curves] if args.other is None else [args.file, args.other]
+    fits = []
+    for name, curve in zip(names, curves, strict=True):
+        try:
+            fits.append(wc.fit(curve, **model))
+        except ValueError as error:
+            raise ValueError(f"{name}: {error}") from None
+    difference = wc.difference(*fits)
+    departures = difference.departures(args.level)
+
+    def figure() -> "Figure":
+        from wavecred.plots.questions import difference_figure
+
+        labels = [f"{ab}: {name[-_LONGEST_NAME:]}" for ab, name in zip("AB", names, strict=True)]
+        return difference_figure(difference, departures, labels)
+
+    outputs.write(lambda: asking.departures_table(departures), figure)
+    asking.report(args, outputs, departures, *fits)
+
+
+def _read(args: argparse.Namespace) -> "list[Curve]":
+    from wavecred.files.reading import Unreadable, read_many
+
+    reading, columns = options.reading(args), args.y or [None]
+    if args.other is not None and len(columns) <= 2:
+        pairs = (args.file, columns[0]), (args.other, columns[-1])
+        return [wc.read(path, **reading | {"y": column}) for path, column in pairs]
+    curves = []
+    if args.other is None and len(columns) == 2:
+        for curve in read_many(args.file, **reading):
+            if isinstance(curve, Unreadable):
+                raise ValueError(curve.message)
+            curves.append(curve)
+    if len(curves) != 2:
+        raise ValueError("diff needs two curves: give two files, or one file and --y twice")
+    return curves

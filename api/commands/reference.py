@@ -1,0 +1,42 @@
+"""``wavecred reference``: where a curve leaves a threshold or a model curve."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+import wavecred as wc
+from wavecred.commands import asking, options
+
+if TYPE_CHECKING:
+    from wavecred.curve import Curve
+
+
+def register(subparsers: options.Subparsers) -> None:
+    parser = asking.add_question(
+        subparsers,
+        "reference",
+        "find where a curve leaves a threshold or a model curve",
+        "List the stretches where the simultaneous band lies above or below a reference.",
+    )
+    group = parser.add_argument_group("the reference (one of these)")
+    choice = group.add_mutually_exclusive_group(required=True)
+    choice.add_argument("--value", type=float, help="a threshold")
+    choice.add_argument("--column", metavar="COL", help="a model curve in another column of FILE")
+    choice.add_argument("--curve", metavar="FILE", help="a model curve in a file of two columns")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> None:
+    second_file = args.curve if args.column is None else args.file
+    outputs = asking.checked_outputs(args, args.file, second_file)
+    fit = asking.read_and_fit(args)
+    departures = fit.departures(_reference(args), args.level)
+    outputs.write(lambda: asking.departures_table(departures), asking.one_panel(departures.plot))
+    asking.report(args, outputs, departures, fit)
+
+
+def _reference(args: argparse.Namespace) -> "float | Curve":
+    if args.column is not None:
+        return wc.read(args.file, **options.reading(args) | {"y": args.column, "error": None})
+    if args.curve is not None:
+        return wc.read(args.curve, decimal=args.decimal, dates=args.dates)
+    return float(args.value)

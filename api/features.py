@@ -1,0 +1,75 @@
+"""The rises, falls, peaks and dips that the data establish."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from wavecred.along_x import sample_positions, sample_weights
+from wavecred.bands.critical import check_level
+from wavecred.bands.local_means import LocalMeans
+from wavecred.bands.slopes import find_changes, stretches, turns
+from wavecred.findings import Finding, Findings
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from wavecred.fitting import Fit
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Features(Findings):
+    """A sequence of `Finding`, which are all true at once with probability `level`.
+
+    A rise or a fall says that the curve goes up or down somewhere from `start` to `end`. A peak
+    or a dip says that it has a local maximum or minimum between them.
+    """
+
+    level: float
+    fit: "Fit"
+
+    @property
+    def rises(self) -> tuple[Finding, ...]:
+        return self._of_kind("rise")
+
+    @property
+    def falls(self) -> tuple[Finding, ...]:
+        return self._of_kind("fall")
+
+    @property
+    def peaks(self) -> tuple[Finding, ...]:
+        return self._of_kind("peak")
+
+    @property
+    def dips(self) -> tuple[Finding, ...]:
+        return self._of_kind("dip")
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the fit with each feature's interval, and return the axes."""
+        from wavecred.plots.questions import plot_features
+
+        return plot_features(self, ax)
+
+    def __repr__(self) -> str:
+        title = f"Features of {self.fit.curve.y_name}, all at once at {100 * self.level:g}%"
+        count = self.fit.data.outliers.size
+        left_out = f"\n  left out: {count} lone far-out point{'s' * (count > 1)}"
+        remark = '; with outliers set to "keep", they can be peaks and dips'
+        return f"{title}\n{self._listing()}" + (left_out + remark) * (count > 0)
+
+
+def find_features(fit: "Fit", level: float) -> Features:
+    """See `Fit.features`."""
+    level = check_level(level)
+    # What the other points show is true whether a far-out point is a glitch or a real spike.
+    data = fit.data.without_outliers()
+    means = LocalMeans(data.y, sample_weights(fit, data), data.noise.sd, data.noise.correlation)
+    rises, falls = find_changes(means, data.noise.dof, level)
+    rows = [("rise", *group) for group in stretches(rises)]
+    rows += [("fall", *group) for group in stretches(falls)]
+    for is_peak, first, last in turns(rises, falls):
+        inside = fit.model.mean[first + 1 : last]
+        extreme = first + 1 + int(inside.argmax() if is_peak else inside.argmin())
+        rows.append(("peak" if is_peak else "dip", first, last, extreme))
+    # A split is named by the point after it, so a rise comes before its peak and a fall after.
+    rows.sort(key=lambda row: (row[3], row[0] in ("peak", "dip")))
+    x = sample_positions(fit, data)
+    return Features(tuple(Finding(kind, *x[places]) for kind, *places in rows), level, fit)

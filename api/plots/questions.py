@@ -1,0 +1,108 @@
+"""Plots of features, and of departures from a reference."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from wavecred.findings import Finding
+from wavecred.plots import style
+from wavecred.plots.band import envelope, extremes, plot_band
+from wavecred.wavelets.arrays import Array
+
+if TYPE_CHECKING:
+    from wavecred.departures import Departures
+    from wavecred.differences import Difference
+    from wavecred.features import Features
+
+_PURPLE = "#CC79A7"
+_BAR_HEIGHTS = 0.05, 0.02  # in the axes' height
+_ROOM_FOR_BARS = 0.07
+_MOST_VECTOR_MARKS = 2000
+
+
+def plot_features(features: "Features", ax: Axes | None = None) -> Axes:
+    """Draw the fit, with bars under it for rises and falls, and marks on it for peaks and dips."""
+    fit = features.fit
+    ax = plot_band(fit.band(features.level), ax)
+    bottom, top = ax.get_ylim()
+    ax.set_ylim(bottom - 0.03 * (top - bottom), top + 0.03 * (top - bottom))
+    x, lift = style.positions(ax, fit.x), 0.04 * (top - bottom)
+    for turns, marker, offset in ((features.peaks, "^", lift), (features.dips, "v", -lift)):
+        if turns:
+            start, end, position = _places(ax, turns)
+            height = np.interp(position, x, fit.mean) + offset
+            look: dict[str, Any] = {"color": "black", "zorder": 5}
+            look["rasterized"] = len(turns) > _MOST_VECTOR_MARKS
+            ax.plot(*_segments(start, end, height), linewidth=0.8, **look)
+            ax.plot(position, height, marker, ms=3.5, label=turns[0].kind, **look)
+    _draw_bars(ax, features.rises, features.falls)
+    style.legend_above(ax)
+    return ax
+
+
+def plot_departures(departures: "Departures", ax: Axes | None = None) -> Axes:
+    """Draw the band and the reference, with bars under them where the band is above or below."""
+    ax = plot_band(departures.band, ax)
+    known = ~np.isnan(departures.reference)
+    x, reference = style.positions(ax, departures.band.x)[known], departures.reference[known]
+    kept = extremes(x, reference)
+    ax.plot(x[kept], reference[kept], "k--", lw=0.9, zorder=4, label=departures.reference_name)
+    _draw_bars(ax, *([f for f in departures if f.kind == kind] for kind in ("above", "below")))
+    style.legend_above(ax)
+    return ax
+
+
+def difference_figure(
+    difference: "Difference", departures: "Departures", names: Sequence[str]
+) -> Figure:
+    """Return the two curves with their bands, over the band for their difference."""
+    figure = style.new_figure((style.SIZE[0], 5.6))
+    top, bottom = figure.subplots(2, sharex=True)
+    fits = difference.a, difference.b
+    for fit, name, colour in zip(fits, names, (_PURPLE, style.GREY), strict=True):
+        band, x = fit.band(departures.band.level), style.positions(top, fit.x)
+        kept = extremes(x, band.estimate)
+        top.fill_between(*envelope(x, band.lower, band.upper), facecolor=(colour, 0.25))
+        top.plot(x[kept], band.estimate[kept], color=colour, lw=1.0, label=name)
+    first, second = (fit.curve.y_name for fit in fits)
+    style.label_axes(top, "", first if first == second else f"{first}, {second}")
+    style.legend_above(top, columns=2)
+    plot_departures(departures, bottom)
+    return figure
+
+
+def _draw_bars(ax: Axes, ups: Sequence[Finding], downs: Sequence[Finding]) -> None:
+    if not ups and not downs:
+        return
+    bottom, top = ax.get_ylim()
+    ax.set_ylim(bottom - _ROOM_FOR_BARS * (top - bottom), top)
+    for found, colour, height in zip(
+        (ups, downs), (style.GREEN, style.RED), _BAR_HEIGHTS, strict=True
+    ):
+        if found:
+            start, end, _ = _places(ax, found)
+            ax.plot(
+                *_segments(start, end, np.full(start.size, height)),
+                color=colour,
+                linewidth=4,
+                solid_capstyle="butt",
+                marker="|",  # keeps a stretch of one point visible
+                markersize=4,
+                markeredgewidth=0.6,
+                transform=ax.get_xaxis_transform(),
+                label=found[0].kind,
+                rasterized=start.size > _MOST_VECTOR_MARKS,
+            )
+
+
+def _places(ax: Axes, found: Sequence[Finding]) -> Array:
+    """Return the starts, the ends and the positions, as numbers to draw at."""
+    return style.positions(ax, np.array([(f.start, f.end, f.position) for f in found])).T
+
+
+def _segments(start: Array, end: Array, height: Array) -> tuple[Array, Array]:
+    """Return horizontal segments as one broken line, which draws far faster than many lines."""
+    return np.column_stack([start, end, start * np.nan]).ravel(), height.repeat(3)

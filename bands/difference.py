@@ -1,0 +1,79 @@
+"""The posterior of the difference between two independently measured curves."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wavecred.bands.critical import simultaneous_critical_value, standard_deviation
+from wavecred.bands.limits import limits
+from wavecred.bayes.outliers import TwoReadings
+from wavecred.bayes.posterior import Posterior, stream
+from wavecred.wavelets.arrays import Array, Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A posterior, and the places in it of the points that the two curves share."""
+
+    posterior: Posterior
+    at: Indices
+
+    @property
+    def base(self) -> Posterior:
+        """The reading in which every outlier is a glitch."""
+        return self.posterior.base if isinstance(self.posterior, TwoReadings) else self.posterior
+
+    def other_readings(self, critical_value: float) -> tuple[Array, Array]:
+        """Return how far the outliers stretch this curve's own band downwards and upwards."""
+        lower, upper = limits(self.posterior, critical_value)
+        plain_lower, plain_upper = limits(self.base, critical_value)
+        return (plain_lower - lower)[self.at], (upper - plain_upper)[self.at]
+
+
+@dataclass(frozen=True, eq=False)
+class DifferencePosterior:
+    """The law of a - b, with outliers as glitches; `limits` takes in their other reading."""
+
+    a: Part
+    b: Part
+
+    @cached_property
+    def mean(self) -> Array:
+        return self.a.base.mean[self.a.at] - self.b.base.mean[self.b.at]
+
+    @cached_property
+    def variance(self) -> Array:
+        return self.a.base.variance[self.a.at] + self.b.base.variance[self.b.at]
+
+    @cached_property
+    def step_variance(self) -> Array | None:
+        total = np.zeros(self.mean.size - 1)
+        for part in (self.a, self.b):
+            if part.base.step_variance is None:
+                return None
+            total += np.add.reduceat(part.base.step_variance[: part.at[-1]], part.at[:-1])
+        return total
+
+    @cached_property
+    def dof(self) -> float:
+        """Welch and Satterthwaite's, on each curve's mean share of the variance."""
+        inverse = sum(
+            float(np.mean(part.base.variance[part.at] / self.variance)) ** 2 / part.base.dof
+            for part in (self.a, self.b)
+        )
+        return 1 / inverse if inverse else np.inf
+
+    def sample(self, count: int, rng: np.random.Generator) -> Array:
+        a, b = (
+            np.concatenate([batch[:, part.at] for batch in stream(part.base, count, rng)])
+            for part in (self.a, self.b)
+        )
+        return np.asarray(a - b)
+
+    def limits(self, level: float) -> tuple[Array, Array, float]:
+        """Return the simultaneous band's lower and upper limits, and its critical value."""
+        q = simultaneous_critical_value(self, level)
+        reach = q * standard_deviation(self)
+        (a_down, a_up), (b_down, b_up) = self.a.other_readings(q), self.b.other_readings(q)
+        return self.mean - reach - a_down - b_up, self.mean + reach + a_up + b_down, q

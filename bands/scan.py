@@ -1,0 +1,72 @@
+"""The critical value for a statistic that slides along the data.
+
+Moving sums are locally random walks: having crossed a limit, they cross it again and again.
+Counting each crossing, as `critical` does for a posterior, would make a wide window's band far
+too safe. Here only the first crossing of each cluster counts.
+"""
+
+import numpy as np
+from scipy.special import gammaincinv, ndtr, owens_t
+
+from wavecred.wavelets.arrays import Array
+
+_THRESHOLDS = np.linspace(0.02, 9.02, 91)
+_CANDIDATES = np.geomspace(0.02, 200, 461)
+_NORMAL_NODES = np.linspace(-6, 6, 25)
+_BINS_PER_E_FOLD = 6
+
+
+def scan_threshold(
+    correlations: Array, memory: float, dof: float, level: float, *, repeats: int = 1
+) -> float:
+    """Return the `level` quantile of the largest |z| in a sequence of standardised moving sums.
+
+    Parameters
+    ----------
+    correlations : (steps,) array
+        Of each sum with the next. Every step is taken `repeats` times.
+    memory : float
+        The number of steps over which the increments stay alike; 1 for white noise.
+    dof : float
+        Degrees of freedom of the estimate that the sums were standardised by.
+    """
+    rho = np.abs(correlations)
+    rho = rho[rho < 1 - 1e-14]
+    roughness, counts = _binned(np.sqrt((1 - rho) / (1 + rho)))
+    q = _THRESHOLDS[:, None]
+    outside = 2 * ndtr(-q)
+    exits = 4 * (owens_t(q, roughness) + owens_t(q, 1 / roughness)) - outside
+    # The share of exits that are the first of their cluster, from a random walk's overshoot.
+    drift = memory * q * roughness / np.sqrt(1 + roughness**2)
+    first = drift / (drift * ndtr(drift) + np.exp(-(drift**2) / 2) / np.sqrt(2 * np.pi))
+    steps = -np.log1p(-np.clip(first * exits / (1 - outside), 0, 1 - 1e-12)) * (repeats * counts)
+    at_start, later = -np.log1p(-outside[:, 0]), steps.sum(axis=1)
+    clustered = (steps * (1 - np.minimum(first, 1))).sum(axis=1) / np.maximum(later, 1e-300)
+    log_hazard = np.log(at_start * (1 + clustered * _cut_clusters(later / at_start)) + later)
+
+    ratios, weights = _estimate_over_truth(dof)
+    hazards = np.interp((_CANDIDATES[:, None] * ratios) ** 2, _THRESHOLDS**2, log_hazard)
+    leaves = -np.expm1(-np.exp(hazards)) @ weights
+    return float(np.sqrt(np.interp(-np.log1p(-level), -np.log(leaves), _CANDIDATES**2)))
+
+
+def _cut_clusters(span: Array) -> Array:
+    """Return what clusters cut short by the ends add: E max exp(√2 B(t) - t) - 1 - span."""
+    passed = np.sqrt(span / np.pi) * np.exp(-span / 4) - (2 + span) * ndtr(-np.sqrt(span / 2))
+    return np.asarray(1 + passed)
+
+
+def _binned(roughness: Array) -> tuple[Array, Array]:
+    """Return the mean and the size of each group of nearly equal values."""
+    groups = np.round(-_BINS_PER_E_FOLD * np.log(roughness)).astype(int)
+    counts = np.bincount(groups)
+    used = counts > 0
+    return np.bincount(groups, roughness)[used] / counts[used], counts[used].astype(float)
+
+
+def _estimate_over_truth(dof: float) -> tuple[Array, Array]:
+    """Return quadrature nodes and weights for √(χ²_dof / dof), good far into its lower tail."""
+    if np.isinf(dof):
+        return np.ones(1), np.ones(1)
+    weights = np.exp(-(_NORMAL_NODES**2) / 2)
+    return np.sqrt(gammaincinv(dof / 2, ndtr(_NORMAL_NODES)) * 2 / dof), weights / weights.sum()
