@@ -73,7 +73,8 @@ class SequencePosterior:
         level : float
         weights : array, optional
             For the ellipsoid, w_k per coordinate; by default k log²(k + 1). For the multiscale
-            ball, w_l per level l = ⌊log2 k⌋; by default 1 + l/12.
+            ball, w_l per level l = ⌊log2 k⌋; by default 1 + l/12. Where the noise is not the
+            same for all coefficients, the defaults are scaled to it.
         centre : {"mean", "data"}
             The posterior mean, or Y/κ. The l2 ball takes only the first.
         blow_up : float
@@ -161,6 +162,8 @@ def fit_sequence(
     factors = np.ones(y.size) if kappa is None else finite_vector("kappa", kappa)
     if factors.size != y.size:
         raise ValueError(f"kappa has {factors.size} values, but Y has {y.size}")
+    if not factors.any():
+        raise ValueError("kappa is zero throughout, so the data say nothing")
     prior = Gaussian() if prior is None else prior
     if not isinstance(prior, CoefficientPrior):
         raise ValueError(f"prior must be Gaussian(...) or SpikeSlab(), not {prior!r}")

@@ -33,11 +33,12 @@ def holder_band(
     """Return Castillo and Nickl's band, for a curve of known smoothness.
 
     It is the envelope of the curves in the multiscale ball whose coefficients above level 0
-    satisfy |θ_lk| ≤ bound * 2^(-l(gamma + ½)). The bound is in the data's units, and the options
-    are the ball's. If no curve satisfies both, the data reject the bound: that is a ValueError.
+    satisfy |θ_lk| ≤ bound * 2^(-l(gamma + ½)). The bound is in the data's units. The options
+    are the ball's, which is centred on the data by default. If no curve satisfies both, the data
+    reject the bound: that is a ValueError.
     """
     gamma, bound = positive_number("gamma", gamma), positive_number("bound", bound)
-    ball = curve_ball(fit, "multiscale", level, **options)
+    ball = curve_ball(fit, "multiscale", level, **{"centre": "data"} | options)
     envelope = holder_envelope(ball.basis, ball.limits, gamma, bound)
     return _band(fit, envelope, level, f"Hölder band (γ = {gamma:g})")
 

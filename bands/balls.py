@@ -59,24 +59,24 @@ def metric(
 
 
 def ellipsoid_weights(data: NoisyCoefficients) -> Array:
-    """Return w_k = k log²(k + 1). On a curve, k is its level's middle, so no end is favoured."""
-    k = np.arange(1.0, data.z.size + 1)
+    """Return w_k = k log²(k + 1), times the coefficient's relative noise variance.
+
+    On a curve, k and the noise are means over the level, so that neither end is favoured.
+    """
+    k, noise = np.arange(1.0, data.z.size + 1), _noise_variances(data)
     if data.from_curve:
-        k = _level_means(data, k)[data.levels]
-    return np.asarray(k * np.log(k + 1) ** 2)
+        k, noise = (_level_means(data, values)[data.levels] for values in (k, noise))
+    return np.asarray(k * np.log(k + 1) ** 2 * noise / noise[0])
 
 
 def level_weights(data: NoisyCoefficients) -> Array:
-    """Return w_l = 1 + l/12, on a curve times the level's noise relative to level 0's.
+    """Return w_l = 1 + l/12, times the level's relative noise sd.
 
     w_l/√l grows without bound, as the theory asks, yet under pure noise each of the first ten
     levels takes a similar share of the 5%.
     """
-    weights = 1 + np.arange(data.levels[-1] + 1) / 12
-    if not data.from_curve:
-        return weights
-    noise = np.sqrt(_level_means(data, 1 / data.precision))
-    return np.asarray(weights * noise / noise[0])
+    noise = np.sqrt(_level_means(data, _noise_variances(data)))
+    return np.asarray((1 + np.arange(noise.size) / 12) * noise / noise[0])
 
 
 def draw_count(size: int, level: float, draws: int | None) -> int:
@@ -96,6 +96,11 @@ def sampled_radii(metrics: Sequence[Metric], batches: Iterable[Array], level: fl
     distances = np.hstack([[m.distance(batch) for m in metrics] for batch in batches])
     count = distances.shape[1]
     return np.sort(distances)[:, min(int(np.ceil(level * (count + 1))), count) - 1]
+
+
+def _noise_variances(data: NoisyCoefficients) -> Array:
+    """Relative to the least, and finite even where an inverse problem's κ is zero."""
+    return np.asarray(1 / np.maximum(data.precision / data.precision.max(), 1e-100))
 
 
 def _level_means(data: NoisyCoefficients, values: Array) -> Array:

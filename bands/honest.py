@@ -4,6 +4,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import chndtr
 
+from wavecred.bands.signal_strength import tail_sums
 from wavecred.wavelets.arrays import Array
 
 
@@ -18,8 +19,7 @@ def lepski_cutoff(y: Array, variance: float) -> int:
 
     That is, Σ_{j<k≤l} Y_k² ≤ (1.5 l + 4) * variance for all l > j.
     """
-    # Summed from the far end, so that large early terms do not swamp the rest.
-    beyond = np.append(np.cumsum((y**2 / variance)[::-1])[::-1], 0)
+    beyond = tail_sums(y**2 / variance)
     allowed = beyond + 1.5 * np.arange(y.size + 1) + 4
     return max(int(np.argmax(beyond <= np.minimum.accumulate(allowed[::-1])[::-1])), 1)
 

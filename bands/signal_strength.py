@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import chdtri
 
+from wavecred.bayes.coefficients import sequence_levels
 from wavecred.wavelets.arrays import Array, Indices
 
 
@@ -11,16 +12,20 @@ def visible_energy(y: Array, n: float) -> Array:
 
     A level does if its energy is at least twice the noise's, and beyond chance at 1% over all.
     """
-    levels = np.frexp(np.arange(1, y.size + 1))[1] - 1
+    levels = sequence_levels(y.size)
     size, energy = np.bincount(levels), np.bincount(levels, n * y**2)
     above = energy > np.maximum(2 * size, chdtri(size, 0.01 / size.size))
     return (y**2 - 1 / n)[: int(np.max(np.cumsum(size)[above], initial=0))]
 
 
+def tail_sums(energy: Array) -> Array:
+    """Return Σ_{k>j} energy_k for j = 0, ..., K, added from the far end to keep small terms."""
+    return np.append(np.cumsum(energy[::-1])[::-1], 0)
+
+
 def block_energy(energy: Array, first: Indices, last: Indices) -> Array:
     """Return Σ energy_k over first ≤ k ≤ last, counting from 1."""
-    # Summed from the far end, so that large early terms do not swamp the rest.
-    tail = np.append(np.cumsum(energy[::-1])[::-1], 0)
+    tail = tail_sums(energy)
     return np.asarray(np.maximum(tail[first - 1] - tail[last], 0))
 
 

@@ -40,8 +40,8 @@ class NoisyCoefficients:
 
     @classmethod
     def of_sequence(cls, y: Array, n: float, kappa: Array) -> "NoisyCoefficients":
-        levels = np.frexp(np.arange(1, y.size + 1))[1] - 1
-        return cls(np.sqrt(n) * y * np.copysign(1, kappa), n * kappa**2, levels, np.log(n))
+        z = np.sqrt(n) * y * np.copysign(1, kappa)
+        return cls(z, n * kappa**2, sequence_levels(y.size), np.log(n))
 
     @classmethod
     def of_curve(cls, y: Array, noise: Noise, basis: Basis) -> "NoisyCoefficients":
@@ -57,7 +57,12 @@ class NoisyCoefficients:
             raise ValueError("the data say nothing of a coefficient whose kappa is zero")
         return np.asarray(self.z / np.sqrt(self.precision))
 
-    @property
+    @cached_property
+    def log_rank(self) -> Array:
+        """log k on a sequence, and log 2^l on a curve."""
+        return np.log(2.0**self.levels if self.from_curve else np.arange(1.0, self.z.size + 1))
+
+    @cached_property
     def flat(self) -> Mask:
         """The coefficients with a flat prior."""
         return np.asarray((self.levels == 0) & self.from_curve)
@@ -149,6 +154,11 @@ class CoefficientPrior(ABC):
         basis = wavelet_basis(y.size, wavelet)
         law = self.update(NoisyCoefficients.of_curve(y, noise, basis))
         return BasisPosterior(law, basis, f"{law.description}, on {basis.wavelet} wavelets")
+
+
+def sequence_levels(size: int) -> Indices:
+    """Return ⌊log2 k⌋ for k = 1, ..., size."""
+    return np.asarray(np.frexp(np.arange(1, size + 1))[1] - 1)
 
 
 def positive_number(name: str, value: object) -> float:

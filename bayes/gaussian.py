@@ -105,16 +105,9 @@ class NormalMixture:
         return draws
 
     def _moments(self, component: int) -> tuple[Array, Array]:
-        exponent = (1 + 2 * self.gammas[component]) * _log_rank(self.data)
+        exponent = (1 + 2 * self.gammas[component]) * self.data.log_rank
         exponent -= self.log_scales[component]
         return self.data.posterior_moments(np.exp(np.minimum(exponent, _LARGEST_EXPONENT)))
-
-
-def _log_rank(data: NoisyCoefficients) -> Array:
-    """log k on a sequence, and log 2^l on a curve."""
-    return np.asarray(
-        data.levels * np.log(2) if data.from_curve else np.log(np.arange(1, data.z.size + 1))
-    )
 
 
 class _Evidence:
@@ -123,7 +116,7 @@ class _Evidence:
     def __init__(self, data: NoisyCoefficients) -> None:
         used = ~data.flat & (data.precision > 0)
         self.from_curve = data.from_curve
-        self.log_rank, self.log_precision = _log_rank(data)[used], np.log(data.precision[used])
+        self.log_rank, self.log_precision = data.log_rank[used], np.log(data.precision[used])
         self.energy, self.count = data.z[used] ** 2, np.ones(used.sum())
         if data.from_curve:
             # Coefficients of one level with the same noise, to 2%, count as one term.

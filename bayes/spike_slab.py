@@ -16,7 +16,7 @@ from wavecred.wavelets.arrays import Array, Mask
 class SpikeSlab(CoefficientPrior):
     """Coefficients that are zero with a probability that grows with the level.
 
-    Levels up to j0 = ⌈√log n⌉ are slab only. Above, a coefficient comes from the slab with
+    Levels up to j0 = √log n, rounded, are slab only. Above, a coefficient comes from the slab with
     probability 2^(-decay (l - j0)). The slab is N(0, 1) on a sequence. On a curve its standard
     deviation is the largest observed wavelet coefficient, and level 0 has a flat prior.
 
@@ -36,7 +36,7 @@ class SpikeSlab(CoefficientPrior):
         if data.from_curve:
             slab_variance = np.max((np.maximum(data.z**2, 1) / data.precision)[~data.flat])
         mean, variance = data.posterior_moments(np.array(1 / slab_variance))
-        last_dense = np.ceil(np.sqrt(max(data.log_n, 0)))
+        last_dense = np.rint(np.sqrt(max(data.log_n, 0)))
         prior = 2.0 ** (-self.decay * np.maximum(data.levels - last_dense, 0))
         ratio = slab_variance * data.precision
         log_bayes_factor = (data.z**2 * (ratio / (1 + ratio)) - np.log1p(ratio)) / 2

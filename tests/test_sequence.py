@@ -25,6 +25,9 @@ def test_the_conjugate_formula(kappa):
     D = 1000 * kappa**2 + k**3
     np.testing.assert_allclose(post.mean, 1000 * kappa * Y / D)
     np.testing.assert_allclose(post.std, D**-0.5)
+    for kind in KINDS:
+        inside = post.ball(kind).contains(post.sample(2000, rng=0))
+        assert inside.mean() == pytest.approx(0.95, abs=0.02)
 
 
 def test_empirical_bayes_maximises_the_marginal_likelihood():

@@ -104,7 +104,7 @@ class Basis:
         values = scaled[..., :0]
         for step, end in zip(reversed(self._steps), self._ends, strict=True):
             values = step.merge(values, scaled[..., values.shape[-1] : end])
-        return values + given[..., :1]
+        return np.asarray(values + given[..., :1])
 
     def variance(self, variances: Array) -> Array:
         """Return Σ v_lk ψ_lk(x)², the variance of a curve with independent coefficients."""

@@ -26,6 +26,9 @@ def plot_coefficients(ball: "Ball", x_name: str, ax: Axes | None) -> Axes:
     x = style.positions(ax, ball.positions)
     lower, upper = ball.limits
     strength = np.abs(lower + upper) / (upper - lower)
+    # The scaling functions of a curve all span the whole range, so their marks are stacked.
+    rows, scaling = ball.levels.astype(float), np.flatnonzero(ball.levels == 0)
+    rows[scaling] = 0.35 * (scaling - scaling.mean())
     ax.hlines(np.unique(ball.levels), x.min(), x.max(), color="0.9", lw=0.8, zorder=0)
     for shown, marker, colour, label in (
         (lower > 0, "^", style.RED, "positive"),
@@ -33,15 +36,15 @@ def plot_coefficients(ball: "Ball", x_name: str, ax: Axes | None) -> Axes:
     ):
         ax.scatter(
             x[shown],
-            ball.levels[shown],
+            rows[shown],
             s=np.minimum(14 + 18 * np.log2(strength[shown]), 90),
             marker=marker,
             color=colour,
             linewidths=0,
-            label=f"{label} throughout the {100 * ball.level:g}% {_TITLES[ball.kind]}",
+            label=f"{label}, at {100 * ball.level:g}%",
             rasterized=shown.sum() > _MANY,
         )
-    ax.set_ylim(ball.levels[-1] + 0.5, -0.5)
+    ax.set_ylim(ball.levels[-1] + 0.5, -0.8)
     ax.yaxis.set_major_locator(MaxNLocator(integer=True))
     style.label_axes(ax, x_name, "level (coarse to fine)")
     style.legend_above(ax)
