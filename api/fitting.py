@@ -20,6 +20,7 @@ from wavecred.bayes.noise_estimation import NoiseSpec
 from wavecred.bayes.observations import Observations, observe
 from wavecred.bayes.outliers import TwoReadings
 from wavecred.bayes.posterior import FittedPosterior, Posterior, Prior, stream
+from wavecred.bayes.spacing import condition_on_uneven
 from wavecred.curve import Curve
 from wavecred.inputs import MAX_POINTS, Axis, as_curve, numbers, positions, single_sigma
 from wavecred.questions import Questions
@@ -93,7 +94,10 @@ def fit(
     where = axis.numbers(curve.x) if seen.any() else curve.y
     data = observe(where[seen], curve.y[seen], stated, spec, keep_outliers=outliers == "keep")
     clean = data.without_outliers()
-    model = (prior or Adaptive()).condition(clean.y, clean.noise, wavelet)
+    if prior is None:
+        model = condition_on_uneven(Adaptive(), clean.x, clean.y, clean.noise, wavelet)
+    else:
+        model = prior.condition(clean.y, clean.noise, wavelet)
     return Fit(np.unique(curve.x), curve, data, model, clean.x, axis, wavelet, outliers == "span")
 
 

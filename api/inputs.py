@@ -27,7 +27,8 @@ class Axis:
     def numbers(self, x: NDArray[Any]) -> Array:
         """Return dates as days since the origin, and numbers as they are."""
         if x.dtype.kind != ("f" if self.origin is None else self.origin.dtype.kind):
-            raise ValueError(f"x must be {'numbers' if self.origin is None else 'dates or times'}")
+            kind = "numbers" if self.origin is None else "dates or times"
+            raise ValueError(f"the curve's x are {kind}, so other positions must be {kind} too")
         return x if self.origin is None else (x - self.origin) / np.timedelta64(1, "D")
 
     def values(self, numbers: Array) -> NDArray[Any]:

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wavecred.bayes.adaptive import AdaptivePosterior
+from wavecred.bayes.perturbed import Perturbed
+from wavecred.bayes.spacing import uneven_share
 
 if TYPE_CHECKING:
     from wavecred.fitting import Fit
@@ -42,9 +44,8 @@ def spell(x: NDArray[Any]) -> list[str]:
 def _points(fit: "Fit") -> str:
     data, missing = fit.data, int(np.isnan(fit.curve.y).sum())
     first, last = spell(fit.to_x(data.x[[0, -1]]))
-    steps = np.diff(data.x)
     parts = [f"{data.x.size} from {first} to {last}"]
-    parts.append("evenly spaced" if steps.max() < 1.2 * steps.min() else "unevenly spaced")
+    parts.append("unevenly spaced" if uneven_share(data.x) else "evenly spaced")
     if missing:
         parts.append(f"{missing} row{'s' * (missing > 1)} without a value")
     if fit.curve.y.size - missing > data.x.size:
@@ -60,7 +61,8 @@ def _noise(fit: "Fit") -> str:
     else:
         origin = "as given" if np.isinf(noise.dof) else "estimated"
     lag = "" if noise.is_white else f"; lag-1 correlation {noise.correlation[1]:.2f}"
-    return f"{noise.description}{lag}; {size}, {origin}"
+    doubt = "; a rough signal would look alike, so the band is wider to allow for both"
+    return f"{noise.description}{lag}; {size}, {origin}{doubt * noise.ambiguous}"
 
 
 def _disagreement(fit: "Fit") -> str:
@@ -87,7 +89,7 @@ def _outliers(fit: "Fit") -> str:
 
 
 def _assumptions(fit: "Fit") -> str:
-    if isinstance(fit.model, AdaptivePosterior):
+    if isinstance(fit.model, AdaptivePosterior | Perturbed):
         text = "Gaussian noise; fine detail shows itself at the next coarser scales"
     else:
         text = "Gaussian noise; the curve is typical of the prior, or the band can miss"

@@ -51,7 +51,7 @@ def _transients(t: Array, rng: Generator) -> Array:
 def _oscillations(t: Array, rng: Generator) -> Array:
     f = np.zeros_like(t)
     for _ in range(rng.integers(1, 4)):
-        start = _log_uniform(rng, 2, min(t.size / 10, 150))
+        start = _log_uniform(rng, 2, np.clip(t.size / 10, 3, 150))
         end = start * (rng.uniform(0.2, 1.5) if rng.uniform() < 0.5 else 1)
         phase = start * t + (end - start) * t**2 / 2 + rng.uniform()
         envelope = np.exp(-rng.integers(2) * ((t - rng.uniform()) / rng.uniform(0.1, 0.5)) ** 2)

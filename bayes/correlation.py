@@ -12,7 +12,9 @@ from functools import cache
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from wavecred.wavelets.arrays import Array
+from wavecred.bayes.noise import CHI2_MEDIAN
+from wavecred.bayes.outliers import find_outliers
+from wavecred.wavelets.arrays import Array, Mask
 
 FEWEST_POINTS = 64
 _MOST_WINDOWS = 96
@@ -20,7 +22,11 @@ _GRID = 2048  # frequencies on which spectra are integrated
 _INDEPENDENT_SHARE = 0.52  # of a Hann window's ordinates
 _REJECT_WHITE = 4.0  # log likelihood ratio
 _PLAUSIBLE = 0.7  # log likelihood short of the best
-_QUIET_PRIOR = 0.25  # imagined quiet windows for each real one
+_ROUGHNESS_COST = 0.004  # log likelihood per point of a window that is read as a rough path
+_ROUGH_SHAPES = 9
+_MIXTURE_COST = 3.0
+_PLUS_WHITE = ", plus white"
+_SPIKE = 5.5  # robust sds of a window's second differences
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,47 +65,78 @@ def find_correlation(y: Array, *, insist: bool = False) -> tuple[Correlation, bo
         return WHITE, False
     length = int(np.clip(y.size // 128 * 16, 32, 128))
     model = _model(length)
+    windows = _calm_windows(y, length)
+    if len(windows) < 3:
+        return WHITE, False
+    power = np.abs((windows - windows[:, :1]) @ model.transform) ** 2
+    power /= power.mean(axis=1, keepdims=True)
+    used = ~_tones(power)
+    # A rough path in white noise mimics autoregressive noise. This cost breaks the tie safely.
+    costs = np.zeros((model.log.shape[1], 1), dtype=np.float32)
+    costs[1 : 1 + _ROUGH_SHAPES] = _ROUGHNESS_COST * length
+
+    # Most curves are settled by a few of the candidates.
+    scouts = _mixture_scores(model.log_likelihoods(power, used, slice(0, None, 5)) - costs)
+    if not insist and scouts[1:].max() - scouts[0] < 0:
+        return WHITE, False
+    fits = model.log_likelihoods(power, used, slice(None))
+    scores = _mixture_scores(fits - costs)
+    mixed = np.array([candidate.name.endswith(_PLUS_WHITE) for candidate in _candidates()])
+    scores[mixed] -= _MIXTURE_COST
+    plausible = 1 + np.flatnonzero(scores[1:] >= scores[1:].max() - _PLAUSIBLE)
+    chosen = plausible[np.argmax(model.coarse_to_fine[plausible])]
+    white, correlated = _mixture_scores(fits[[0, chosen]])
+    alike = bool(correlated - white < _REJECT_WHITE)
+    # A mixture can imitate any rough path, so it must also fit better without the cost's help.
+    rivals = scores if correlated > white else scores[~mixed]
+    rejected = rivals.max() - scores[0] >= _REJECT_WHITE
+    return (_candidates()[chosen], alike) if rejected or insist else (WHITE, False)
+
+
+def _tones(power: Array) -> Mask:
+    """Mark what stands far above the bins beside it: a steady or gliding tone is signal."""
+    beside = sliding_window_view(np.pad(power, ((0, 0), (7, 7)), "edge"), 15, axis=1)
+    tone = np.pad(power > 14 * np.partition(beside, 7)[..., 7], ((0, 0), (1, 1)))
+    return np.asarray(tone[:, :-2] | tone[:, 1:-1] | tone[:, 2:])
+
+
+def _calm_windows(y: Array, length: int) -> Array:
+    """Return overlapping windows, with glitches mended, leaving out those with a jump or cusp."""
     count = min(2 * y.size // length, _MOST_WINDOWS)
     starts = np.linspace(0, y.size - length, count).round().astype(int)
     windows = sliding_window_view(y, length)[starts]
-    power = np.abs((windows - windows[:, :1]) @ model.transform) ** 2
-    power = power[power.min(axis=1) > 0]
-    if len(power) < 2:
-        return WHITE, False
-    fits = model.log_likelihoods(power / power.mean(axis=1, keepdims=True))
-
-    scores = _mixture_scores(fits, _QUIET_PRIOR)
-    best = scores[1:].max()
-    if not insist and best - scores[0] < _REJECT_WHITE:
-        return WHITE, False
-    plausible = 1 + np.flatnonzero(scores[1:] >= best - _PLAUSIBLE)
-    chosen = plausible[np.argmax(model.coarse_to_fine[plausible])]
-    white, correlated = _mixture_scores(fits[[0, chosen]], 0)
-    return _candidates()[chosen], bool(correlated - white < _REJECT_WHITE)
+    sd = np.median(np.abs(np.diff(windows, 2)), axis=1) / CHI2_MEDIAN**0.5
+    windows, sd = windows[sd > 0], sd[sd > 0]
+    if len(windows) == 0:
+        return windows
+    joined = windows.ravel()
+    glitches = find_outliers(joined, np.repeat(sd / np.sqrt(6), length))
+    glitches = glitches[(glitches > 0) & (glitches < joined.size - 1)]
+    joined[glitches] = (joined[glitches - 1] + joined[glitches + 1]) / 2
+    return windows[np.abs(np.diff(windows, 2)).max(axis=1) < _SPIKE * sd]
 
 
-def _mixture_scores(fits: Array, quiet_prior: float) -> Array:
+def _mixture_scores(fits: Array) -> Array:
     """Return each candidate's log likelihood, with the shares of the signal shapes fitted by EM.
 
-    `fits` has shape (candidates, shapes, windows); the first shape is no signal.
+    `fits` has shape (candidates, shapes, windows).
     """
     peak = fits.max(axis=1, keepdims=True)
     likelihood = np.exp(np.maximum(fits - peak, -40))
     candidates, shapes, windows = fits.shape
     shares = np.full((candidates, shapes, 1), 1 / shapes, dtype=np.float32)
-    for _ in range(12):
+    for _ in range(10):
         shares *= likelihood @ (1 / (shares.swapaxes(1, 2) @ likelihood)).swapaxes(1, 2)
-        shares[:, 0] += quiet_prior * windows
-        shares = (shares + 0.01) / (windows * (1 + quiet_prior) + 0.01 * shapes)
-    total = (np.log(shares.swapaxes(1, 2) @ likelihood) + peak).sum(axis=(1, 2), dtype=float)
-    return np.asarray(total + quiet_prior * windows * np.log(shares[:, 0, 0]))
+        shares = (shares + 0.01) / (windows + 0.01 * shapes)
+    each = np.log(shares.swapaxes(1, 2) @ likelihood) + peak
+    return np.asarray(each.sum(axis=(1, 2), dtype=float))
 
 
 @cache
 def _candidates() -> list[Correlation]:
     """White comes first."""
-    phis = (-0.6, -0.45, -0.3, 0.15, 0.23, 0.3, 0.37, 0.45, 0.53, 0.6, 0.66, 0.72, 0.77, 0.81)
-    found = [WHITE, *map(autoregressive, (*phis, 0.85, 0.88, 0.91, 0.94))]
+    phis = (-0.6, -0.45, -0.3, *np.round(np.tanh(np.arange(0.14, 1.3, 0.06)), 2), 0.88, 0.91, 0.94)
+    found = [WHITE, *map(autoregressive, phis)]
     for width in (*range(2, 13), 13, 15, 17, 19, 21, 25, 31):
         found.append(_with_floor(moving_average(width), 0.002))
     for width in (3, 5, 7, 9, 11, 15):
@@ -108,11 +145,15 @@ def _candidates() -> list[Correlation]:
         values = np.exp(-((np.arange(int(8 * sd) + 2) / (2 * sd)) ** 2))
         smoothed = Correlation(values, f"smoothed over about {2.355 * sd:.2g} points")
         found += [_with_floor(smoothed, floor) for floor in (1e-5, 0.003)]
+    for phi in (0.7, 0.82, 0.9, 0.95):
+        slow = autoregressive(phi)
+        slow = Correlation(slow.values, slow.name + _PLUS_WHITE)
+        found += [_with_floor(slow, floor) for floor in (0.15, 0.3, 0.5, 0.7)]
     return found
 
 
 def _with_floor(correlation: Correlation, floor: float) -> Correlation:
-    """Mix in a little white noise, as rounding adds it after any smoothing."""
+    """Mix in a share of white noise, as rounding or a later stage of the instrument adds it."""
     values = correlation.values * (1 - floor)
     values[0] = 1
     return Correlation(values, correlation.name)
@@ -127,18 +168,14 @@ class _Model:
     log: Array
     coarse_to_fine: Array  # per candidate: its spectrum at zero against that at high frequencies
 
-    def log_likelihoods(self, power: Array) -> Array:
+    def log_likelihoods(self, power: Array, used: Mask, candidates: slice) -> Array:
         """Return Whittle's, with each window's scale at its best: (candidates, shapes, windows)."""
-        # A steady or gliding tone is signal: leave out what stands far above the bins beside it.
-        beside = sliding_window_view(np.pad(power, ((0, 0), (7, 7)), "edge"), 15, axis=1)
-        tone = np.pad(power > 14 * np.partition(beside, 7)[..., 7], ((0, 0), (1, 1)))
-        used = ~(tone[:, :-2] | tone[:, 1:-1] | tone[:, 2:])
-        candidates, shapes, bins = self.log.shape
-        scales = self.inverse.reshape(-1, bins) @ (power * used).T.astype(np.float32)
+        shapes, bins = self.log.shape[1:]
+        scales = self.inverse[candidates].reshape(-1, bins) @ (power * used).T.astype(np.float32)
         counts = used.sum(axis=1, dtype=np.float32)
         fits = np.log(scales / counts) * counts
-        fits += self.log.reshape(-1, bins) @ used.T.astype(np.float32)
-        return np.asarray(-_INDEPENDENT_SHARE * fits.reshape(candidates, shapes, -1))
+        fits += self.log[candidates].reshape(-1, bins) @ used.T.astype(np.float32)
+        return np.asarray(-_INDEPENDENT_SHARE * fits.reshape(-1, shapes, len(power)))
 
 
 @cache
@@ -154,15 +191,19 @@ def _model(length: int) -> _Model:
     spectra = [2 * np.fft.fft(c.values, _GRID).real - 1 for c in _candidates()]
     noises = np.maximum(spectra, 1e-7) @ response
     coarse_to_fine = np.array(spectra)[:, 0] / noises[:, length // 4 :].mean(axis=1)
-    # Each shape is scaled to cross the noise's spectrum at one of these periods.
-    frequency = np.maximum(np.abs(np.fft.fftfreq(_GRID)), 1 / _GRID)
+    # A shape is a power law that meets the noise's spectrum at some period, up to a plateau.
+    sine = np.maximum(np.abs(np.sin(np.pi * np.fft.fftfreq(_GRID))), 1 / _GRID)
+    laws = [(2, period, 1e5) for period in np.geomspace(2.5, 96, _ROUGH_SHAPES)]
+    laws += [(4, period, 1e5) for period in np.geomspace(3, 48, 7)]
+    laws += [(12, period, top) for period in np.geomspace(3, 36, 8) for top in (20, 500, 1e5)]
     shapes = [np.zeros_like(noises)]
-    for exponent, periods in ((2, np.geomspace(3, 96, 9)), (4, np.geomspace(3, 48, 7)), (10, np.geomspace(3, 36, 8))):  # fmt: skip
-        # Capped, because a window cannot hold unbounded power at its lowest frequencies.
-        for period in periods * 1.0:
-            law = np.minimum((np.sin(np.pi * frequency) / np.sin(np.pi / period)) ** -exponent, 1e5)
-            level = noises[:, : max(int(length / period) - 1, 1)].mean(axis=1, keepdims=True)
-            shapes.append(level * (law @ response))
+    for exponent, period, top in laws:
+        law = np.minimum((sine / np.sin(np.pi / period)) ** -exponent, top)
+        level = noises[:, : max(int(length / period) - 1, 1)].mean(axis=1, keepdims=True)
+        shapes.append(level * (law @ response))
+    for period in np.geomspace(length / 12, length / 2.5, 6):
+        tone = response[round(_GRID / period)] / response[round(_GRID / period)].max()
+        shapes += [height * (noises @ tone / tone.sum())[:, None] * tone for height in (25, 500)]
     expected = noises[:, None] + np.stack(shapes, axis=1)
     return _Model(
         transform,

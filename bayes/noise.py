@@ -6,6 +6,8 @@ import numpy as np
 
 from wavecred.wavelets.arrays import Array
 
+CHI2_MEDIAN = 0.4549  # of a standard normal's square
+
 
 @dataclass(frozen=True, eq=False)
 class Noise:
@@ -21,12 +23,15 @@ class Noise:
         Degrees of freedom behind the overall scale of `sd`; infinite if it was given.
     description : str
         The model in words, for the summary.
+    ambiguous : bool
+        Whether the correlated part could as well be a rough signal.
     """
 
     sd: Array
     correlation: Array = field(default_factory=lambda: np.ones(1))
     dof: float = np.inf
     description: str = "white"
+    ambiguous: bool = False
 
     @property
     def is_white(self) -> bool:

@@ -1,6 +1,6 @@
 """The noise model for a curve, from what the user stated and what the data show."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -62,14 +62,14 @@ def estimate_noise(y: Array, relative_sd: Array, spec: NoiseSpec) -> Noise:
     if live.size == 0:
         raise ValueError(_NO_NOISE)
     values = dithered(y[live])
-    correlation, remark = _correlation(values, spec)
+    correlation, ambiguous = _correlation(values, spec)
     detail = finest_detail(values, correlation.values, relative_sd[live])
     variance, kind = find_variance(values, detail, spec.variance)
     if np.ndim(variance):
         variance = np.interp(np.arange(y.size), live, variance)
     sd = (np.sqrt(variance) * relative_sd)[::turn]
-    description = f"{correlation.name}{_KINDS[kind]}{remark}"
-    return Noise(sd, correlation.values, detail.dof_per_point * live.size, description)
+    dof = detail.dof_per_point * live.size
+    return Noise(sd, correlation.values, dof, correlation.name + _KINDS[kind], ambiguous)
 
 
 def stated_noise(y: Array, sd: Array, spec: NoiseSpec) -> tuple[Noise, float | None]:
@@ -84,25 +84,21 @@ def stated_noise(y: Array, sd: Array, spec: NoiseSpec) -> tuple[Noise, float | N
     values, live_sd = y[::turn][live], sd[::turn][live]
 
     def scatter(correlation: Array) -> float:
-        return constant_variance(finest_detail(values, correlation, live_sd).squares) ** 0.5
+        return constant_variance(finest_detail(values, correlation, live_sd)) ** 0.5
 
     ratio = scatter(noise.correlation)
-    correlation, remark = _correlation(values, spec)
+    correlation, ambiguous = _correlation(values, spec)
     # Correlated noise of the stated size has less fine detail than white. If the data do not,
     # what looked like correlation is signal.
     correlated_ratio = scatter(correlation.values)
     if spec.insist_on_correlation or abs(np.log(correlated_ratio)) < abs(np.log(ratio)):
-        noise = replace(
-            noise, correlation=correlation.values, description=correlation.name + remark
-        )
+        noise = Noise(sd, correlation.values, np.inf, correlation.name, ambiguous)
         ratio = correlated_ratio
     disagrees = abs(np.log(ratio)) > 0.15 + 3 / np.sqrt(live.size)
     return noise, ratio if disagrees else None
 
 
-def _correlation(y: Array, spec: NoiseSpec) -> tuple[Correlation, str]:
+def _correlation(y: Array, spec: NoiseSpec) -> tuple[Correlation, bool]:
     if spec.correlation is not None:
-        return spec.correlation, ""
-    correlation, alike = find_correlation(y, insist=spec.insist_on_correlation)
-    remark = " (a rough signal in white noise would look alike; this gives the wider band)"
-    return correlation, remark * alike
+        return spec.correlation, False
+    return find_correlation(y, insist=spec.insist_on_correlation)

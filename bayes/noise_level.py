@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wavecred.bayes.windows import filtered, running_mean
+from wavecred.bayes.noise import CHI2_MEDIAN
+from wavecred.bayes.windows import filtered, running_max, running_mean
 from wavecred.wavelets.arrays import Array, Indices, Mask
 from wavecred.wavelets.filters import filters
 
@@ -26,7 +27,8 @@ class Detail:
     """The finest detail of a curve, squared, in units in which noise of sd 1 has mean 1."""
 
     squares: Array
-    usable: Mask  # false where the next coarser detail shows that this is signal
+    coarser: Array  # the local mean of the next level's squares
+    usable: Mask  # false where its shape shows that it is signal
     dof_per_point: float
 
 
@@ -42,20 +44,29 @@ def finest_detail(y: Array, correlation: Array, relative_sd: Array) -> Detail:
         local = filtered(relative_sd**2, taps**2) if np.ptp(relative_sd) else relative_sd**2
         squares.append(filtered(y, taps) ** 2 / (gain * local))
     fine, coarser = (running_mean(square, 17) for square in squares)
-    usable = coarser <= 10 * fine
-    return Detail(squares[0], usable | (usable.mean() < 0.3), 0.45)
+    usable = (coarser <= 4.5 * fine) & ~_near_events(squares[0])
+    return Detail(squares[0], coarser, usable | (usable.mean() < 0.3), 0.45)
 
 
-def constant_variance(squares: Array) -> float:
+def _near_events(squares: Array) -> Mask:
+    """Mark bursts of detail too short to be a change in the noise: jumps, cusps and glitches."""
+    local = running_mean(squares, 9)
+    padded = np.pad(local, 10, "reflect")
+    return running_max(local > 6 * np.maximum(padded[:-20], padded[20:]), 7)
+
+
+def constant_variance(detail: Detail) -> float:
     """Return the noise's variance from the stretches of detail that hold nothing else."""
-    sample = squares[:: 1 + squares.size // 100_000]
-    variance = np.median(sample) / 0.455  # the median of χ²₁
-    local = running_mean(squares, 7)
+    variance = np.median(detail.squares[:: 1 + detail.squares.size // 10_000]) / CHI2_MEDIAN
+    loudest = running_max(running_mean(detail.squares, 7), 7)
     for _ in range(3):
-        quiet = local < 4.5 * variance
+        quiet = loudest < 4.5 * variance
         if not quiet.any():
-            return float(squares.mean())
-        variance = 1.06 * squares[quiet].mean()  # restores the loud stretches of pure noise
+            return float(detail.squares.mean())
+        # Weak jumps hide in the finest detail but show in the next.
+        quieter = quiet & (detail.coarser < 3 * variance)
+        chosen = quieter if np.count_nonzero(quieter) > 0.4 * quiet.size else quiet
+        variance = 1.016 * detail.squares[chosen].mean()  # restores pure noise's loud stretches
     return float(variance)
 
 
@@ -64,7 +75,7 @@ def find_variance(y: Array, detail: Detail, kind: str) -> tuple[Array | float, s
 
     `kind` is one of these, or "auto" to stay constant unless the data reject that.
     """
-    constant = constant_variance(detail.squares)
+    constant = constant_variance(detail)
     if kind == "constant" or (kind == "auto" and y.size < 4 * _BLOCK):
         return constant, "constant"
     table = _Table(detail, constant)
@@ -133,8 +144,11 @@ def _changing_along_x(table: _Table, to_beat: float) -> tuple[float, Array | flo
     for block in reversed(range(blocks - 1)):
         predicted = posterior[block] @ moves[drift]
         posterior[block] *= moves[drift] @ (posterior[block + 1] / predicted)
-    # The mean of the variance, not of its log, so that doubt widens the band.
-    log_variance = np.log(posterior @ np.exp(table.log_variances))
+    log_variance = posterior @ table.log_variances
+    doubt = posterior @ table.log_variances**2 - log_variance**2
+    log_variance += np.minimum(
+        doubt / 2, 0.5
+    )  # from the mean of the log towards that of the variance
     # A leap can lie anywhere in its block, so the louder side takes the whole of it.
     padded = np.pad(log_variance, 1, "edge")
     log_variance = np.maximum(log_variance, np.maximum(padded[:-2], padded[2:]) - 1)

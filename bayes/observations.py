@@ -7,6 +7,7 @@ import numpy as np
 from wavecred.bayes.noise import Noise
 from wavecred.bayes.noise_estimation import NoiseSpec, estimate_noise, stated_noise
 from wavecred.bayes.outliers import find_outliers
+from wavecred.bayes.spacing import slides
 from wavecred.bayes.windows import running_mean
 from wavecred.wavelets.arrays import Array, Indices, Mask
 
@@ -60,14 +61,17 @@ def observe(
     if x.size < FEWEST_POINTS:
         raise ValueError(f"a fit needs values at {FEWEST_POINTS} or more distinct x, not {x.size}")
     ratio, rescaled = None, False
+    slid = y - slides(x, y)[0]
     if sigma is None:
-        noise = _calibrated(estimate_noise(y, sd, spec), ties, counts)
+        noise = _calibrated(estimate_noise(slid, sd, spec), ties, counts)
     else:
-        noise, ratio = stated_noise(y, sd, spec)
+        noise, ratio = stated_noise(slid, sd, spec)
         # Error bars are often too small by a common factor, and a band built on them would miss.
         if ratio is not None and ratio > 1 and np.ndim(sigma) and spec == NoiseSpec():
             noise, rescaled = replace(noise, sd=ratio * sd, dof=0.45 * y.size), True
-    outliers = find_outliers(y, noise.sd)
+    if noise.sd.min() < 1e-15 * np.ptp(y):
+        raise ValueError("the noise's sd is below the precision of floats of this range")
+    outliers = find_outliers(slid, noise.sd)
     if keep_outliers or y.size - outliers.size < FEWEST_POINTS:
         outliers = outliers[:0]
     return Observations(x, y, noise, noise.sd * np.sqrt(counts), outliers, ratio, rescaled)

@@ -9,6 +9,9 @@ from wavecred.bayes.posterior import Posterior
 from wavecred.wavelets.arrays import Array, Indices
 
 _REACH = 4
+_LAGS = np.array([-4, -3, -2, -1, 1, 2, 3, 4])
+_POWERS = np.vander(_LAGS, 4, increasing=True)
+_CUBIC = np.linalg.pinv(_POWERS)  # from the neighbours to a cubic's coefficients
 _FALSE_ALARMS = 0.01  # per curve of pure noise
 
 
@@ -20,7 +23,7 @@ def find_outliers(y: Array, sd: Array) -> Indices:
     rise, fall = y - before, y - after
     suspects = np.flatnonzero((rise * fall > 0) & (np.abs(rise + fall) > (limit + 1) * sd))
 
-    lags = np.arange(1, _REACH + 1)
+    lags = _LAGS[_REACH:]
     around = suspects[:, None] + _REACH
     left, right = padded[around - lags], padded[around + lags]
     centre = np.median((left + right) / 2, axis=1)
@@ -30,12 +33,34 @@ def find_outliers(y: Array, sd: Array) -> Indices:
     height = y[suspects] - centre
     far = np.abs(height) > limit * np.hypot(sd[suspects], 0.39 * typical)
 
-    # The flanks of a peak a few points wide rise with it.
-    flanks = np.sign(height) * np.array([left[:, 0] + slope - centre, right[:, 0] - slope - centre])
-    flank_sd = np.maximum(neighbours_sd[:, 0], typical)
-    lone = (flanks.mean(axis=0) < 1.8 * flank_sd) & (np.abs(flanks).max(axis=0) < 3.3 * flank_sd)
-    lone |= np.abs(flanks).max(axis=0) < 0.08 * np.abs(height)
-    return suspects[far & lone]
+    # The edge of a jump is level with one side.
+    for side in (left, right):
+        above = np.sign(height) * (y[suspects] - np.median(side[:, :3], axis=1))
+        far &= above > 0.65 * limit * np.hypot(sd[suspects], 0.39 * typical)
+
+    # The flanks of a peak a few points wide rise with it, and an oscillation stirs them all.
+    line = slope[:, None] * lags
+    strays = (np.array([left + line, right - line]) - centre[:, None]) * np.sign(height)[:, None]
+    strays /= np.maximum(neighbours_sd, typical[:, None])
+    flanks = strays[..., 0]
+    stir = np.sort(np.abs(np.hstack([*strays])), axis=1)[:, -2]  # allows one more outlier nearby
+    lone = (flanks.mean(axis=0) < 1.8) & (np.abs(flanks).max(axis=0) < 3.3) & (stir < 2.7)
+    lone |= np.maximum(np.abs(flanks).max(axis=0), stir) * typical < 0.08 * np.abs(height)
+    return np.union1d(suspects[far & lone], _off_a_curve(y, sd, limit))
+
+
+def _off_a_curve(y: Array, sd: Array, limit: float) -> Indices:
+    """Return the points far from a cubic that fits their neighbours, as on a steep flank."""
+    taps = np.insert(-_CUBIC[0], _REACH, 1)
+    height = np.abs(np.convolve(y, taps, "valid"))
+    noise = np.sqrt(np.convolve(sd**2, taps**2, "valid"))
+    suspects = np.flatnonzero(height > 1.3 * limit * noise)
+    neighbours = y[suspects[:, None] + _REACH + _LAGS] - y[suspects + _REACH, None]
+    misfit = np.linalg.norm(neighbours - neighbours @ (_POWERS @ _CUBIC), axis=1)
+    # A peak with flanks raises the cubic with it; a glitch dwarfs that bend.
+    bend = np.abs(neighbours @ _CUBIC[2]) * _REACH**2
+    calm = misfit < np.maximum(2.6 * noise[suspects], 0.2 * height[suspects])
+    return suspects[calm & (bend < height[suspects] / 3)] + _REACH
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,9 +16,9 @@ def live_points(y: Array) -> Indices:
     live = np.flatnonzero(~np.repeat(dead, lengths))
     if live.size < _FEWEST_LIVE or np.count_nonzero(lengths <= 3) < 0.2 * lengths.size:
         return live[:0]
-    # What is left of an exact line or polynomial is the rounding of floats.
-    detail = np.abs(np.diff(y[live], 6))
-    return live if np.mean(detail > 2e-13 * np.abs(y).max()) > 0.1 else live[:0]
+    # Noise makes high differences zigzag. Those of an exact formula do so only as floats round.
+    detail = np.diff(y[live] / np.abs(y).max(), 6)
+    return live if np.mean(detail[1:] * detail[:-1] < -(2e-13**2)) > 0.05 else live[:0]
 
 
 def dithered(y: Array) -> Array:

@@ -7,12 +7,12 @@ detail that the data cannot show. That keeps the band open at jumps and peaks.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from wavecred.wavelets.arrays import Array
-from wavecred.wavelets.frame import Frame, branch, hand_down
+from wavecred.wavelets.frame import Frame, hand_down, sibling_products
 
 _LOWEST = -4  # this state stands for an exact zero
 _SURPRISE = 2e-5  # the chance of a child at the noise level under any parent whatever
@@ -31,6 +31,18 @@ class Regime:
 
 
 Regimes = tuple[Regime, Regime]
+
+
+@dataclass(frozen=True, eq=False)
+class Shrinkage:
+    """Posterior summaries for one level, each of shape (shifts, k).
+
+    Given its prior variance v, a coefficient loses the share 1 / (1 + v) of its observed value.
+    """
+
+    dropped: Array  # the mean of that share; unlike 1 minus it, it is precise for huge values
+    variance: Array  # and its variance
+    borderline: Array  # the chance of being rough, and once or twice the noise in size
 
 
 class Tree:
@@ -54,24 +66,19 @@ class Tree:
             _transitions(regimes, parents, children, rise)
             for parents, children, rise in zip(states[1:], states, rises, strict=False)
         ]
-        self._shrinkages: list[Array] = []
         self._beliefs: list[Array] = []
         self._messages: list[Array] = []
         self.log_evidence = 0.0
         for level, (square, count) in enumerate(zip(squares, states, strict=True)):
             inside = frame.inside(level)
-            variances = _state_variances(count) + _background(square[:, :inside])
-            self._shrinkages.append(np.tile(variances / (1 + variances), 2))
+            variances = _state_variances(count)
             log_marginal = self._absorb(level, square.ravel(), variances).reshape(square.shape)
             per_basis = log_marginal[:, :inside].sum(dtype=float) / len(square)
             self.log_evidence += per_basis - _EVIDENCE_WEIGHT * inside * np.log(gains[level]) / 2
 
-    def shrinkage(self) -> tuple[list[Array], list[Array]]:
-        """Return the posterior mean and variance of each coefficient's factor v / (1 + v).
-
-        This is the downward pass. It uses up the upward one, so call it once.
-        """
-        means, variances = [], []
+    def shrinkage(self) -> list[Shrinkage]:
+        """Run the downward pass. It uses up the upward one, so call it once."""
+        levels = []
         posterior = self._beliefs.pop()
         for level in reversed(range(len(self._shapes))):
             shape = self._shapes[level]
@@ -81,14 +88,10 @@ class Tree:
                 from_above /= self._messages.pop()
                 posterior = self._steps[level].T @ from_above
                 posterior *= self._beliefs.pop()
-            factors = self._shrinkages[level]
-            moments = np.array([factors, 1 - factors, factors * (1 - factors)], dtype=np.float32)
-            kept, dropped, both = (moments @ posterior).reshape(3, *shape)
-            # From what is dropped, so that rounding cannot shave a huge coefficient.
-            total = kept + dropped
-            means.append(1 - (dropped / total).astype(float))
-            variances.append(np.maximum(kept * dropped / total - both, 0))
-        return means[::-1], variances[::-1]
+            moments = _state_functions(len(posterior) // 2) @ posterior
+            dropped, dropped_squared, borderline = moments.reshape(3, *shape)
+            levels.append(Shrinkage(dropped, np.abs(dropped_squared - dropped**2), borderline))
+        return levels[::-1]
 
     def _absorb(self, level: int, squares: Array, variances: Array) -> Array:
         """Weigh a level's states by its data and children; return log marginal likelihoods."""
@@ -101,8 +104,8 @@ class Tree:
         likelihood = weights @ features
         np.exp(np.maximum(likelihood, _LOG_FLOOR, out=likelihood), out=likelihood)
         if level:
-            children = branch(self._messages[-1].reshape(-1, *self._shapes[level - 1]))
-            belief = (children[..., 0::2] * children[..., 1::2]).reshape(-1, squares.size)
+            children = self._messages[-1].reshape(-1, *self._shapes[level - 1])
+            belief = sibling_products(children, self._shapes[level][0]).reshape(-1, squares.size)
             belief.reshape(2, -1, squares.size)[:] *= likelihood
         else:
             belief = np.concatenate([likelihood, likelihood])
@@ -120,12 +123,11 @@ def _state_variances(count: int) -> Array:
     return variances
 
 
-def _background(squares: Array) -> float:
-    """Return the prior variance that a whole level shares, as under a steady oscillation."""
-    sample = squares[:, :: 1 + squares.size // 20_000].ravel()
-    median = np.partition(sample, sample.size // 2)[sample.size // 2]
-    excess = median / 0.455 - 1  # 0.455 is the median of χ²₁
-    return 0.6 * max(float(excess) - 6 / np.sqrt(squares.shape[1]), 0)
+@cache
+def _state_functions(count: int) -> Array:
+    dropped = np.tile(1 / (1 + _state_variances(count)), 2)
+    borderline = np.isin(np.arange(2 * count) - count + _LOWEST, (0, 1))
+    return np.array([dropped, dropped**2, borderline], dtype=np.float32)
 
 
 @lru_cache(maxsize=1024)

@@ -27,6 +27,15 @@ def uneven(sd: Array) -> bool:
     return bool(steps.mean() > 0.12 or steps.max() > 1.5)
 
 
+def on_their_own(sd: Array, variance: Array) -> Array:
+    """Return the variance that points keep because, at a jump or peak, no neighbour can help.
+
+    `variance` is that of an unweighted fit, which nears the noise's at such places.
+    """
+    sharpness = np.minimum(variance / running_mean(sd**2, 5, passes=2), 1)
+    return sharpness**2 * sd**2
+
+
 def reweighted(y: Array, sd: Array, mean: Array, variance: Array) -> tuple[Array, Array]:
     """Return data, with their sds, whose plain local averages are weighted averages of `y`.
 

@@ -1,16 +1,20 @@
 """Filters on a sequence that is mirrored at its ends."""
 
+from functools import reduce
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from wavecred.wavelets.arrays import Array
 
-_LONGEST_DIRECT_WINDOW = 200
+_LONGEST_DIRECT_WINDOW = 64
 
 
 def running_mean(values: Array, width: int, passes: int = 1) -> Array:
     """Average over an odd `width` of points, `passes` times over."""
     for _ in range(passes):
-        padded = np.pad(values, width // 2, "symmetric")
+        padded = _mirrored(values, width // 2, width // 2)
         if width <= _LONGEST_DIRECT_WINDOW:
             values = np.convolve(padded, np.full(width, 1 / width), "valid")
         else:
@@ -20,8 +24,21 @@ def running_mean(values: Array, width: int, passes: int = 1) -> Array:
     return values
 
 
+def running_max(values: NDArray[Any], width: int) -> NDArray[Any]:
+    """Return the maximum over a short, odd `width` of points."""
+    padded = _mirrored(values, width // 2, width // 2)
+    return reduce(np.maximum, (padded[lag : lag + values.size] for lag in range(width)))
+
+
 def filtered(values: Array, taps: Array) -> Array:
     """Convolve with `taps`, centred, repeating the outermost outputs that need no padding."""
     inner = np.convolve(values, taps, "valid")
     lost = taps.size - 1
-    return np.pad(inner, (lost // 2, lost - lost // 2), "symmetric")
+    return _mirrored(inner, lost // 2, lost - lost // 2)
+
+
+def _mirrored(values: NDArray[Any], left: int, right: int) -> NDArray[Any]:
+    if max(left, right) > values.size:
+        return np.pad(values, (left, right), "symmetric")
+    # np.pad would cost more than the filter itself on a short curve.
+    return np.concatenate([values[:left][::-1], values, values[::-1][:right]])

@@ -18,40 +18,58 @@ SHIFTS = 8
 SPREADING_WAVELET = "db2"
 
 
-def branch(level: Array) -> Array:
-    """Arrange (..., shifts, k) values so that each pair of columns has one parent."""
-    if level.shape[-2] < SHIFTS:
-        even = odd = level
+def _halves(level: Array, doubles: bool) -> tuple[Array, Array]:
+    """Return the rows whose columns pair up from the first, and those that do from the second."""
+    return (level, level) if doubles else (level[..., 0::2, :], level[..., 1::2, :])
+
+
+def sibling_products(children: Array, shifts: int) -> Array:
+    """Multiply each pair of siblings in (..., rows, k), for a parent level of `shifts` rows."""
+    if shifts == 1:
+        return children[..., 0::2] * children[..., 1::2]
+    even, odd = _halves(children, children.shape[-2] < shifts)
+    parents = np.empty((*children.shape[:-2], shifts, children.shape[-1] // 2), children.dtype)
+    np.multiply(even[..., 0::2], even[..., 1::2], out=parents[..., : shifts // 2, :])
+    np.multiply(odd[..., 1:-1:2], odd[..., 2::2], out=parents[..., shifts // 2 :, :-1])
+    np.multiply(odd[..., -1], odd[..., 0], out=parents[..., shifts // 2 :, -1])
+    return parents
+
+
+def hand_down(parents: Array, shifts: int) -> Array:
+    """Give each coefficient of the next finer level, of `shifts` rows, its parents' mean value."""
+    rows = parents.shape[-2] // 2
+    even, odd = parents[..., :rows, :], parents[..., rows:, :]
+    children = np.empty((*parents.shape[:-2], shifts, 2 * parents.shape[-1]), parents.dtype)
+    if shifts == rows:
+        np.add(even, odd, out=children[..., 1::2])
+        np.add(even[..., 1:], odd[..., :-1], out=children[..., 2::2])
+        np.add(even[..., 0], odd[..., -1], out=children[..., 0])
+        children *= 0.5
     else:
-        even, odd = level[..., 0::2, :], level[..., 1::2, :]
-    rows = even.shape[-2]
-    branched = np.empty((*level.shape[:-2], 2 * rows, level.shape[-1]), level.dtype)
-    branched[..., :rows, :] = even
-    branched[..., rows:, :-1] = odd[..., 1:]
-    branched[..., rows:, -1] = odd[..., 0]
-    return branched
+        first, second = _halves(children, doubles=False)
+        first[..., 0::2] = first[..., 1::2] = even
+        second[..., 1::2], second[..., 2::2], second[..., 0] = odd, odd[..., :-1], odd[..., -1]
+    return children
 
 
-def unbranch(branched: Array, shifts: int) -> Array:
-    """Undo `branch` for a level of `shifts` rows, averaging the rows that it doubled."""
+def _branch(level: Array) -> Array:
+    """Shift half of the rows by one column, doubling the rows until there are `SHIFTS`."""
+    even, odd = _halves(level, len(level) < SHIFTS)
+    return np.concatenate([even, np.concatenate([odd[:, 1:], odd[:, :1]], axis=1)])
+
+
+def _unbranch(branched: Array, shifts: int) -> Array:
+    """Undo `_branch` for a level of `shifts` rows, averaging the rows that it doubled."""
     rows = branched.shape[-2] // 2
     level = np.empty((*branched.shape[:-2], shifts, branched.shape[-1]), branched.dtype)
-    odd = level if shifts == rows else level[..., 1::2, :]
-    odd[..., 1:] = branched[..., rows:, :-1]
-    odd[..., 0] = branched[..., rows:, -1]
+    even, odd = _halves(level, shifts == rows)
+    odd[..., 1:], odd[..., 0] = branched[..., rows:, :-1], branched[..., rows:, -1]
     if shifts == rows:
         level += branched[..., :rows, :]
         level *= 0.5
     else:
-        level[..., 0::2, :] = branched[..., :rows, :]
+        even[:] = branched[..., :rows, :]
     return level
-
-
-def hand_down(parents: Array, shifts: int) -> Array:
-    """Give each coefficient of the next finer level the mean of its parents' values."""
-    twice = np.empty((*parents.shape[:-1], 2 * parents.shape[-1]), parents.dtype)
-    twice[..., 0::2] = twice[..., 1::2] = parents
-    return unbranch(twice, shifts)
 
 
 class Frame:
@@ -90,7 +108,7 @@ class Frame:
         curve = levels[-1]
         for level in reversed(range(self.depth)):
             finer = pywt.idwt(curve, levels[level], _bank(wavelet), "periodization")
-            curve = unbranch(finer, min(1 << level, SHIFTS))
+            curve = _unbranch(finer, min(1 << level, SHIFTS))
         return curve[..., 0, : self.points]
 
     def inside(self, level: int) -> int:
@@ -133,7 +151,7 @@ class Frame:
     def _cascade(self, samples: Array, bank: pywt.Wavelet) -> list[Array]:
         smooth, levels = self._mirrored(samples)[None], []
         for _ in range(self.depth):
-            smooth, detail = pywt.dwt(branch(smooth), bank, "periodization")
+            smooth, detail = pywt.dwt(_branch(smooth), bank, "periodization")
             levels.append(detail)
         return [*levels, smooth]
 

@@ -1,0 +1,13 @@
+"""What the benchmarks share: one thread each, and Markdown tables."""
+
+import os
+
+for _name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+    os.environ[_name] = "1"
+
+
+def print_table(title: str, header: list[str], rows: list[list[str]]) -> None:
+    """Print a titled Markdown table."""
+    print(f"\n{title}\n")
+    for row in (header, ["---"] * len(header), *rows):
+        print("| " + " | ".join(row) + " |", flush=True)
