@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wavecred.along_x import Values, values_at
+from wavecred.along_x import Values, Width, values_at
 from wavecred.curve import Curve
 from wavecred.findings import Finding, Findings
 from wavecred.inputs import as_curve
@@ -48,7 +48,7 @@ class Departures(Findings):
 
     def __repr__(self) -> str:
         title = f"Stretches where {self.band.y_name} leaves {self.reference_name}"
-        return f"{title}, all at once at {100 * self.band.level:g}%\n{self._listing()}"
+        return f"{title}, by its {100 * self.band.level:g}% {self.band.kind}\n{self._listing()}"
 
 
 def departures(band: Band, reference: Array, name: str) -> Departures:
@@ -67,7 +67,9 @@ def departures(band: Band, reference: Array, name: str) -> Departures:
     return Departures(found, band, reference, side, name)
 
 
-def fit_departures(fit: "Fit", reference: Values | Curve, level: float) -> Departures:
+def fit_departures(
+    fit: "Fit", reference: Values | Curve, level: float, width: Width | None
+) -> Departures:
     """See `Fit.departures`."""
     if isinstance(reference, Curve):
         values = _interpolated(fit, as_curve(reference, None, 1.0))
@@ -76,7 +78,11 @@ def fit_departures(fit: "Fit", reference: Values | Curve, level: float) -> Depar
     if np.isnan(values).all():
         raise ValueError("the reference has no value within the curve's range of x")
     name = f"{values[0]:g}" if (values == values[0]).all() else "the reference"
-    return departures(fit.band(level), values, name)
+    if width is None:
+        return departures(fit.band(level), values, name)
+    band, missing = fit.averaged_band(width, level), np.isnan(values)
+    averaged = np.where(band.smooth(missing) > 0, np.nan, band.smooth(np.where(missing, 0, values)))
+    return departures(band, averaged, name)
 
 
 def _interpolated(fit: "Fit", curve: Curve) -> Array:

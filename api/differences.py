@@ -110,5 +110,9 @@ class Difference:
 
 
 def _part(fit: Fit, points: NDArray[Any]) -> Part:
-    posterior, at = fit.posterior_at(fit.axis.numbers(points))
-    return Part(posterior, np.arange(posterior.mean.size)[at])
+    where = fit.axis.numbers(points)
+    posterior, at = fit.posterior_at(where)
+    # Two grids that differ only by rounding are the same grid.
+    rank = np.interp(where, fit.data.x, np.arange(fit.data.x.size))
+    sampled = np.abs(rank - rank.round()) < 1e-6
+    return Part(posterior, np.arange(posterior.mean.size)[at], sampled)

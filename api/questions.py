@@ -57,7 +57,9 @@ class Questions:
 
         return find_features(cast("Fit", self), level)
 
-    def departures(self, reference: "Values | Curve", level: float = 0.95) -> "Departures":
+    def departures(
+        self, reference: "Values | Curve", level: float = 0.95, *, width: "Width | None" = None
+    ) -> "Departures":
         """Return the stretches where the simultaneous band leaves a threshold or a model curve.
 
         Parameters
@@ -66,6 +68,8 @@ class Questions:
             An array is on the sorted `x`. A `Curve` is interpolated linearly. Nothing is said
             where the reference is NaN, or beyond a `Curve`'s range.
         level : float
+        width : float, timedelta or str, optional
+            Compare moving averages, by `averaged_band`. That finds small, long departures.
 
         Returns
         -------
@@ -73,7 +77,7 @@ class Questions:
         """
         from wavecred.departures import fit_departures
 
-        return fit_departures(cast("Fit", self), reference, level)
+        return fit_departures(cast("Fit", self), reference, level, width)
 
     def interval(
         self,

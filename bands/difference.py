@@ -9,15 +9,16 @@ from wavecred.bands.critical import simultaneous_critical_value, standard_deviat
 from wavecred.bands.limits import limits
 from wavecred.bayes.outliers import TwoReadings
 from wavecred.bayes.posterior import Posterior, stream
-from wavecred.wavelets.arrays import Array, Indices
+from wavecred.wavelets.arrays import Array, Indices, Mask
 
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """A posterior, and the places in it of the points that the two curves share."""
+    """A posterior, the places in it of the shared points, and which of those it has data at."""
 
     posterior: Posterior
     at: Indices
+    sampled: Mask
 
     @property
     def base(self) -> Posterior:
@@ -29,6 +30,15 @@ class Part:
         lower, upper = limits(self.posterior, critical_value)
         plain_lower, plain_upper = limits(self.base, critical_value)
         return (plain_lower - lower)[self.at], (upper - plain_upper)[self.at]
+
+    def highest_in_gaps(self, limit: Array) -> Array:
+        """Raise `limit`, between two of this curve's samples, to its highest from one to the other."""
+        ends = self.sampled.copy()
+        ends[[0, -1]] = True
+        knots = np.flatnonzero(ends)
+        highest = np.maximum(np.maximum.reduceat(limit, knots[:-1]), limit[knots[1:]])
+        gap = np.minimum(np.cumsum(ends) - 1, highest.size - 1)
+        return np.where(self.sampled, limit, highest[gap])
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,4 +86,8 @@ class DifferencePosterior:
         q = simultaneous_critical_value(self, level)
         reach = q * standard_deviation(self)
         (a_down, a_up), (b_down, b_up) = self.a.other_readings(q), self.b.other_readings(q)
-        return self.mean - reach - a_down - b_up, self.mean + reach + a_up + b_down, q
+        lower, upper = self.mean - reach - a_down - b_up, self.mean + reach + a_up + b_down
+        # A jump or a narrow peak that both curves have can fall between the samples of one. So a
+        # difference counts inside a gap only as far as it holds all across it.
+        lower = -np.maximum(self.a.highest_in_gaps(-lower), self.b.highest_in_gaps(-lower))
+        return lower, np.maximum(self.a.highest_in_gaps(upper), self.b.highest_in_gaps(upper)), q

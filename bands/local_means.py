@@ -16,7 +16,9 @@ class RangeSums:
         self._lost = np.concatenate([[0], np.cumsum(values - np.diff(self._sums))])
 
     def __call__(self, start: Places, stop: Places) -> Array:
-        return (self._sums[stop] - self._sums[start]) + (self._lost[stop] - self._lost[start])
+        sums: Array = self._sums[stop] - self._sums[start]
+        sums += self._lost[stop] - self._lost[start]
+        return sums
 
 
 class LocalMeans:
@@ -53,7 +55,7 @@ class LocalMeans:
         else:
             variance = self._run_variance[stop - start]
             shared = self.stationary_covariance(start[:-1], stop[:-1], start[1:], stop[1:])
-        return shared / (np.sqrt(variance[1:]) * np.sqrt(variance[:-1]))
+        return np.asarray(shared / (np.sqrt(variance[1:]) * np.sqrt(variance[:-1])))
 
     def stationary_covariance(
         self, a: Indices | int, b: Indices | int, c: Indices | int, d: Indices | int

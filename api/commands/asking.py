@@ -30,6 +30,12 @@ def add_question(
     return parser
 
 
+def add_width(parser: argparse.ArgumentParser, meaning: str, *, required: bool) -> None:
+    """Add --width, which `Fit.averaged_band` takes as typed."""
+    units = "in x's units; for dates, such as 30d (in y, mo, w, d, h, min, s, ms)"
+    parser.add_argument("--width", required=required, help=f"{meaning}, {units}")
+
+
 def checked_outputs(args: argparse.Namespace, *inputs: str | None) -> "Outputs":
     """Check the options that need no data, before any work starts."""
     from wavecred.files.output import Outputs

@@ -12,11 +12,7 @@ def register(subparsers: options.Subparsers) -> None:
         "a band for the moving average, with no assumption on the curve",
         "Give a band that holds the true curve's moving average at every x, whatever the curve.",
     )
-    parser.add_argument(
-        "--width",
-        required=True,
-        help="in x's units; for dates, such as 30d (in y, mo, w, d, h, min, s, ms)",
-    )
+    asking.add_width(parser, "the width to average over", required=True)
     parser.set_defaults(run=run)
 
 

@@ -22,6 +22,7 @@ def register(subparsers: options.Subparsers) -> None:
     choice.add_argument("--value", type=float, help="a threshold")
     choice.add_argument("--column", metavar="COL", help="a model curve in another column of FILE")
     choice.add_argument("--curve", metavar="FILE", help="a model curve in a file of two columns")
+    asking.add_width(parser, "compare moving averages over this width", required=False)
     parser.set_defaults(run=run)
 
 
@@ -29,7 +30,7 @@ def run(args: argparse.Namespace) -> None:
     second_file = args.curve if args.column is None else args.file
     outputs = asking.checked_outputs(args, args.file, second_file)
     fit = asking.read_and_fit(args)
-    departures = fit.departures(_reference(args), args.level)
+    departures = fit.departures(_reference(args), args.level, width=args.width)
     outputs.write(lambda: asking.departures_table(departures), asking.one_panel(departures.plot))
     asking.report(args, outputs, departures, fit)
 

@@ -53,7 +53,7 @@ def plot_quantities(fit: "Fit", answers: Sequence[Area | Peak], ax: Axes | None 
             zorder=5,
             label="height and position" if peak is peaks[0] else None,
         )
-    style.legend_above(ax, columns=5)
+    style.legend_above(ax)
     return ax
 
 
