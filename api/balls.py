@@ -176,8 +176,8 @@ class BallMaker:
         check_level(level)
         factor = positive_number("blow_up", blow_up)
         metrics = [metric(kind, self.data, self.mean, w, centre) for kind, w in kinds.items()]
-        count = draw_count(self.mean.size, level, draws)
         if self.normal is None:
+            count = draw_count(self.mean.size, level, draws)
             batches = with_progress(self.sample, count, self.mean.size, rng)
             radii = list(sampled_radii(metrics, batches, level))
         else:

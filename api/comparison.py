@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from wavecred.balls import Ball, BallMaker, with_progress
 from wavecred.bands.balls import KINDS, draw_count
@@ -31,14 +31,13 @@ class Comparison:
     ----------
     balls : dict of Ball
     band : Band
+        On the points where the sets are compared: for a fit, the observed ones.
     draws : int
         How many draws the masses and clouds rest on. None of them was used to set a radius.
     overlap : (4, 4) array
         The share of the draws that lie in both of two sets.
     mass_in_all : float
         The share that lies in all four.
-    x, mean : (n,) array
-        The points at which the sets are compared, and the posterior mean there.
     cloud_lower, cloud_upper : (4, n) array
         The extent of the draws that each set keeps. It grows with `draws`, and is no band.
     examples : (m, n) array
@@ -50,8 +49,6 @@ class Comparison:
     draws: int
     overlap: Array
     mass_in_all: float
-    x: NDArray[Any] = field(repr=False)
-    mean: Array = field(repr=False)
     cloud_lower: Array = field(repr=False)
     cloud_upper: Array = field(repr=False)
     examples: Array = field(repr=False)
@@ -92,7 +89,7 @@ class Comparison:
         only : str, optional
             Draw this set's panel alone.
         truth : (n,) array, optional
-            A curve on `x`, to draw in black.
+            A curve on ``band.x``, to draw in black.
 
         Returns
         -------
@@ -103,8 +100,8 @@ class Comparison:
         if only is not None and only not in SETS:
             raise ValueError(f"unknown set {only!r}: choose from {', '.join(SETS)}")
         curve = None if truth is None else np.asarray(truth, dtype=float)
-        if curve is not None and curve.shape != self.mean.shape:
-            raise ValueError(f"truth must have {self.mean.size} values, not shape {curve.shape}")
+        if curve is not None and curve.shape != self.band.x.shape:
+            raise ValueError(f"truth must have {self.band.x.size} values, not shape {curve.shape}")
         return plot_comparison(self, ax, only, curve)
 
     def __str__(self) -> str:
@@ -160,44 +157,35 @@ def compare(
         raise ValueError("weights must be a dict by kind of ball, such as {'ellipsoid': w}")
     generator = np.random.default_rng(rng)
     if isinstance(fit, Fit):
-        maker, band = ball_maker(fit), fit.band(level)
-        x = fit.to_x(fit.data.x)
-        limits = np.array([fit.observed_values(band.lower), fit.observed_values(band.upper)])
+        maker, band = ball_maker(fit), fit.at(fit.to_x(fit.data.x)).band(level)
     else:
-        maker, band = (
-            BallMaker.of_law(fit.data, fit.law),
-            fit.band(level, basis=basis, points=points),
-        )
-        x, limits = band.x, np.array([band.lower, band.upper])
+        maker = BallMaker.of_law(fit.data, fit.law)
+        band = fit.band(level, basis=basis, points=points)
 
     def curves(theta: Array) -> Array:
         if isinstance(fit, Fit):
-            return wavelet_basis(x.size, fit.wavelet).synthesise(theta)
+            return wavelet_basis(band.x.size, fit.wavelet).synthesise(theta)
         return fit.to_curve(theta, basis=basis, points=points)
 
     count = draw_count(maker.mean.size, level, draws)
     kinds = dict.fromkeys(KINDS) | dict(weights or {})
     balls = maker.balls(kinds, level, draws=draws, rng=generator)
-    batches = with_progress(maker.sample, count, max(maker.mean.size, x.size), generator)
+    batches = with_progress(maker.sample, count, max(maker.mean.size, band.x.size), generator)
     return Comparison(
         balls=dict(zip(KINDS, balls, strict=True)),
         band=band,
         draws=count,
-        x=x,
-        mean=curves(maker.mean),
-        **_tally(((theta, curves(theta)) for theta in batches), balls, limits),
+        **_tally(((theta, curves(theta)) for theta in batches), balls, band),
     )
 
 
-def _tally(
-    batches: Iterable[tuple[Array, Array]], balls: list[Ball], band: Array
-) -> dict[str, Any]:
+def _tally(batches: Iterable[tuple[Array, Array]], balls: list[Ball], band: Band) -> dict[str, Any]:
     """Sort draws, each as coefficients and as a curve, into the sets."""
-    lower, upper = np.full((2, len(SETS), band.shape[1]), np.nan)
+    lower, upper = np.full((2, len(SETS), band.x.size), np.nan)
     memberships, examples = [], list[Array]()
     for theta, curves in batches:
         inside = [ball.metric.distance(theta) <= ball.radius for ball in balls]
-        inside.append(np.all((band[0] <= curves) & (curves <= band[1]), axis=1))
+        inside.append(band.contains(curves))
         for low, high, rows in zip(lower, upper, inside, strict=True):
             if rows.any():
                 kept = curves[rows]

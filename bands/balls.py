@@ -82,6 +82,8 @@ def level_weights(data: NoisyCoefficients) -> Array:
 def draw_count(size: int, level: float, draws: int | None) -> int:
     """Return how many draws of `size` values a radius is taken from."""
     if draws is None:
+        if level > 1 - 1e-5:
+            raise ValueError(f"a level of {level} is too close to 1 to be taken from draws")
         return max(min(2000, 20_000_000 // size), round(10 / (1 - level)))
     if not isinstance(draws, int | np.integer) or (draws + 1) * (1 - level) < 1:
         raise ValueError(

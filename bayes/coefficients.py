@@ -60,7 +60,8 @@ class NoisyCoefficients:
     @cached_property
     def log_rank(self) -> Array:
         """log k on a sequence, and log 2^l on a curve."""
-        return np.log(2.0**self.levels if self.from_curve else np.arange(1.0, self.z.size + 1))
+        rank = 2.0**self.levels if self.from_curve else np.arange(1.0, self.z.size + 1)
+        return np.asarray(np.log(rank))
 
     @cached_property
     def flat(self) -> Mask:

@@ -139,6 +139,13 @@ def test_the_comparison_counts_what_the_sets_contain():
         wc.compare(post, weights={"band": [1]})
 
 
+def test_sets_are_compared_at_the_observed_points_whatever_the_grid():
+    fit = wc.fit(100 * F + Y - F, prior=wc.Gaussian(1))
+    result = wc.compare(fit.at(20))
+    np.testing.assert_allclose(result.overlap, wc.compare(fit).overlap)
+    assert result.plot(Figure().add_subplot(), only="l2").get_ylabel() == "y − posterior mean"
+
+
 def test_the_command_writes_the_table_and_the_figure(tmp_path, capsys):
     data, table, figure = (tmp_path / name for name in ("in.csv", "sets.csv", "sets.svg"))
     np.savetxt(data, np.c_[np.arange(200), Y], delimiter=",", header="t,$a^$", comments="")

@@ -26,6 +26,7 @@ def plot_condition(condition: "Condition", ax: Axes | None) -> Axes:
         on_edge = ax.get_xaxis_transform()
         ax.scatter(N[~shown], edge, s=6, color=style.RED, transform=on_edge, label="empty block")
         ax.set_xlim(N[0] / 1.2, N[-1] * 1.2)
+    ax.margins(y=0.1)
     style.label_axes(ax, "N", f"best {condition.symbol} of the block")
     style.legend_above(ax)
     return ax

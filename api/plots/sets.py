@@ -86,38 +86,42 @@ def _panels(comparison: "Comparison", figure: Figure, truth: Array | None) -> An
 
 def _cloud(comparison: "Comparison", index: int, ax: Axes, truth: Array | None) -> None:
     name, band = comparison.names[index], comparison.band
-    x = style.positions(ax, comparison.x)
-    cloud = envelope(x, comparison.cloud_lower[index], comparison.cloud_upper[index])
-    ax.fill_between(*cloud, color="0.8", lw=0, label="draws kept")
+    x, zero = _mean_and_truth(comparison, ax, truth)
+    lower, upper = comparison.cloud_lower[index] - zero, comparison.cloud_upper[index] - zero
+    ax.fill_between(*envelope(x, lower, upper), color="0.8", lw=0, label="draws kept")
     for draw in comparison.examples[comparison.examples_kept[index]]:
-        _line(ax, x, draw, color="0.55", lw=0.3, rasterized=x.size > _MANY)
+        _line(ax, x, draw - zero, color="0.55", lw=0.3, rasterized=x.size > _MANY)
     if name == "band":
-        edges, lower, upper = envelope(style.positions(ax, band.x), band.lower, band.upper)
+        edges, lower, upper = envelope(x, band.lower - zero, band.upper - zero)
         ax.plot(edges, lower, color=style.BLUE, lw=0.7, label="band")
         ax.plot(edges, upper, color=style.BLUE, lw=0.7)
-    _mean_and_truth(comparison, ax, x, truth)
     share = f"keeps {comparison.mass[index]:.1%} of {comparison.draws:,} draws"
     ax.set_title(f"{_TITLES.get(name, name)}: {share}", fontsize="medium")
 
 
 def _outlines(comparison: "Comparison", ax: Axes, truth: Array | None) -> None:
-    x = style.positions(ax, comparison.x)
+    x, zero = _mean_and_truth(comparison, ax, truth)
     colours = (style.GREY, style.GREEN, style.SKY, style.BLUE)
-    for name, colour, *cloud in zip(
-        comparison.names, colours, comparison.cloud_lower, comparison.cloud_upper, strict=True
-    ):
+    lowers, uppers = comparison.cloud_lower - zero, comparison.cloud_upper - zero
+    for name, colour, *cloud in zip(comparison.names, colours, lowers, uppers, strict=True):
         label = _TITLES.get(name, name)
         ax.fill_between(*envelope(x, *cloud), fc="none", ec=colour, lw=0.7, label=label)
-    _mean_and_truth(comparison, ax, x, truth)
     style.legend_above(ax, columns=6)
 
 
-def _mean_and_truth(comparison: "Comparison", ax: Axes, x: Array, truth: Array | None) -> None:
-    _line(ax, x, comparison.mean, color="red", lw=1.1, label="posterior mean")
+def _mean_and_truth(comparison: "Comparison", ax: Axes, truth: Array | None) -> tuple[Array, Array]:
+    """Draw them, and return the positions and the curve to subtract from whatever else is drawn."""
+    band = comparison.band
+    x = style.positions(ax, band.x)
+    # Clouds too thin to see beside the curve's range are drawn around the mean.
+    thin = truth is None and np.mean(band.upper - band.lower) < 0.08 * np.ptp(band.estimate)
+    zero = band.estimate if thin else np.zeros(x.size)
+    _line(ax, x, band.estimate - zero, color="red", lw=1.1, zorder=3, label="posterior mean")
     if truth is not None:
-        _line(ax, x, truth, color="black", lw=1.1, label="truth")
+        _line(ax, x, truth, color="black", lw=1.1, zorder=4, label="truth")
     ax.margins(x=0.01)
-    style.label_axes(ax, comparison.band.x_name, comparison.band.y_name)
+    style.label_axes(ax, band.x_name, f"{band.y_name} − posterior mean" if thin else band.y_name)
+    return x, zero
 
 
 def _line(ax: Axes, x: Array, y: Array, **look: Any) -> None:
