@@ -24,6 +24,7 @@ _DAYS = {"y": 365.2425, "mo": 365.2425 / 12, "w": 7, "d": 1, "h": 1 / 24}
 _DAYS |= {"min": 1 / 1440, "s": 1 / 86_400, "ms": 1 / 86_400_000}
 _DURATION = re.compile(rf"(\d+\.?\d*|\.\d+) ?({'|'.join(_DAYS)})")
 _MOST_WEIGHT = 1e12  # times the median
+_VARYING_DOF = 100.0  # an sd that follows x is good to about 7% at each place
 
 
 def width_in_x(fit: "Fit", width: Width) -> float:
@@ -75,6 +76,12 @@ def sample_weights(fit: "Fit", data: Observations) -> Array:
     """Weigh every row alike, or by its error bar. An estimated sd would tie weights to noise."""
     unit = data.row_sd if fit.curve.error is None else np.median(data.noise.sd)
     return np.minimum((unit / data.noise.sd) ** 2, _MOST_WEIGHT)
+
+
+def local_dof(fit: "Fit", data: Observations) -> float:
+    """Return the degrees of freedom behind the noise's sd at any one place."""
+    varying = fit.curve.error is None and data.row_sd.max() > 1.001 * data.row_sd.min()
+    return min(data.noise.dof, _VARYING_DOF) if varying else data.noise.dof
 
 
 def _number(value: Any) -> float:

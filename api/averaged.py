@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from wavecred.along_x import (
     Values,
     Width,
+    local_dof,
     sample_positions,
     sample_weights,
     values_at,
@@ -17,6 +18,7 @@ from wavecred.along_x import (
 from wavecred.bands.critical import check_level
 from wavecred.bands.local_means import LocalMeans
 from wavecred.bands.moving_average import Windows, moving_average_band
+from wavecred.bayes.observations import Observations
 from wavecred.results import Band
 from wavecred.wavelets.arrays import Array
 
@@ -57,16 +59,20 @@ class AveragedBand(Band):
         return self.windows.average(values)
 
 
-def averaged_band(fit: "Fit", width: Width, level: float) -> AveragedBand:
-    """See `Fit.averaged_band`."""
+def averaged_data(fit: "Fit") -> Observations:
+    """Return what an average counts: far-out points too, as they may be real, unless dropped."""
+    return fit.data if fit.spans_outliers else fit.data.without_outliers()
+
+
+def averaged_band(fit: "Fit", data: Observations, width: Width, level: float) -> AveragedBand:
+    """Return the band from `data`, which lie at samples of `fit`; see `Fit.averaged_band`."""
     level, span = check_level(level), width_in_x(fit, width)
-    data = fit.data if fit.spans_outliers else fit.data.without_outliers()
     weights = sample_weights(fit, data)
     windows = Windows.around(fit.axis.numbers(fit.x), data.x, span, weights)
     if windows.used.size == 0:
         raise ValueError("no point of the grid has an observation within half of that width")
     means = LocalMeans(data.y, weights, data.noise.sd, data.noise.correlation)
-    mean, sd, q = moving_average_band(means, windows, data.noise.dof, level)
+    mean, sd, q = moving_average_band(means, windows, local_dof(fit, data), level)
     return AveragedBand(
         x=fit.x[windows.used],
         estimate=mean,

@@ -1,14 +1,16 @@
 """The difference between two fitted curves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wavecred.along_x import Width, sample_positions
+from wavecred.averaged import AveragedBand, averaged_band, averaged_data
 from wavecred.bands.critical import standard_deviation
-from wavecred.bands.difference import DifferencePosterior, Part
+from wavecred.bands.difference import DifferencePosterior, Part, subtracted
 from wavecred.departures import Departures, departures
 from wavecred.fitting import Fit
 from wavecred.results import Band
@@ -84,7 +86,6 @@ class Difference:
     def band(self, level: float = 0.95) -> Band:
         """Return the band that holds the whole difference with posterior probability `level`."""
         lower, upper, q = self.posterior.limits(level)
-        first, second = self.a.curve.y_name, self.b.curve.y_name
         return Band(
             x=self.x,
             estimate=self.mean,
@@ -94,12 +95,30 @@ class Difference:
             kind="simultaneous band",
             critical_value=q,
             x_name=self.a.curve.x_name,
-            y_name=f"the difference in {first}" if first == second else f"{first} - {second}",
+            y_name=self._name,
         )
 
-    def departures(self, level: float = 0.95) -> Departures:
-        """Return the stretches where the band excludes zero; "above" means that a is above b."""
-        return departures(self.band(level), np.zeros(self.x.size), "zero")
+    def averaged_band(self, width: Width, level: float = 0.95) -> AveragedBand:
+        """Return `Fit.averaged_band` for a - b, from the x at which both curves were measured.
+
+        What the curves have in common cancels, so it can show a difference that `band` cannot.
+        """
+        a, b = averaged_data(self.a), averaged_data(self.b)
+        x = sample_positions(self.a, a), sample_positions(self.b, b)
+        shared, in_a, in_b = np.intersect1d(*x, assume_unique=True, return_indices=True)
+        if 2 * shared.size < np.count_nonzero(self.posterior.a.sampled | self.posterior.b.sampled):
+            raise ValueError("an averaged difference needs two curves measured at the same x")
+        data = subtracted(a, in_a, b, in_b)
+        band = averaged_band(replace(self.a, x=self.x), data, width, level)
+        return replace(band, curve=None, outliers=band.outliers[:0], y_name=self._name)
+
+    def departures(self, level: float = 0.95, *, width: Width | None = None) -> Departures:
+        """Return the stretches where the band excludes zero; "above" means that a is above b.
+
+        With a `width`, the band is `averaged_band`.
+        """
+        band = self.band(level) if width is None else self.averaged_band(width, level)
+        return departures(band, np.zeros(band.x.size), "zero")
 
     def plot(self, ax: "Axes | None" = None, *, level: float = 0.95) -> "Axes":
         """Draw the band and the stretches where it excludes zero, and return the axes."""
@@ -107,6 +126,11 @@ class Difference:
 
     def __repr__(self) -> str:
         return repr(self.departures())
+
+    @property
+    def _name(self) -> str:
+        first, second = self.a.curve.y_name, self.b.curve.y_name
+        return f"the difference in {first}" if first == second else f"{first} - {second}"
 
 
 def _part(fit: Fit, points: NDArray[Any]) -> Part:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from wavecred.along_x import sample_positions, sample_weights
+from wavecred.along_x import local_dof, sample_positions, sample_weights
 from wavecred.bands.critical import check_level
 from wavecred.bands.local_means import LocalMeans
 from wavecred.bands.slopes import find_changes, stretches, turns
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from wavecred.fitting import Fit
+
+_SHORT = 500  # points
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,10 +52,16 @@ class Features(Findings):
 
     def __repr__(self) -> str:
         title = f"Features of {self.fit.curve.y_name}, all at once at {100 * self.level:g}%"
-        count = self.fit.data.outliers.size
-        left_out = f"\n  left out: {count} lone far-out point{'s' * (count > 1)}"
-        remark = '; with outliers set to "keep", they can be peaks and dips'
-        return f"{title}\n{self._listing()}" + (left_out + remark) * (count > 0)
+        lines, data = [title, self._listing()], self.fit.data
+        if data.outliers.size:
+            lines.append(
+                '  Lone far-out points are left out; set outliers to "keep" to count them.'
+            )
+        if self.found and data.noise.is_white and data.x.size < _SHORT:
+            lines.append(
+                "  This takes the noise as uncorrelated, which so few points cannot confirm."
+            )
+        return "\n".join(lines)
 
 
 def find_features(fit: "Fit", level: float) -> Features:
@@ -62,7 +70,7 @@ def find_features(fit: "Fit", level: float) -> Features:
     # What the other points show is true whether a far-out point is a glitch or a real spike.
     data = fit.data.without_outliers()
     means = LocalMeans(data.y, sample_weights(fit, data), data.noise.sd, data.noise.correlation)
-    rises, falls = find_changes(means, data.noise.dof, level)
+    rises, falls = find_changes(means, local_dof(fit, data), level)
     rows = [("rise", *group) for group in stretches(rises)]
     rows += [("fall", *group) for group in stretches(falls)]
     for is_peak, first, last in turns(rises, falls):

@@ -1,7 +1,7 @@
 """Intervals for single numbers that describe a curve."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
@@ -140,7 +140,7 @@ def area(fit: "Fit", start: Place, end: Place, level: float) -> Area:
     unseen = unseen_variance(fit.model, fit.model_x, low, high)
     readings = [fit.data.without_outliers()]
     if fit.spans_outliers and fit.data.outliers.size:
-        readings.append(fit.data)
+        readings.append(replace(fit.data, outliers=fit.data.outliers[:0]).without_outliers())
     found = np.array([area_interval(data, low, high, unseen, level) for data in readings])
     ends = fit.to_x(np.array([low, high]))
     return Area(
@@ -173,20 +173,23 @@ def peak(
         return np.column_stack([top, curves[np.arange(top.size), top], curves[:, best]])
 
     tops, heights, at_best = _measured_draws(fit, measure, level, draws, rng).T
-    # Draws are rougher than the curve, so their maxima are too high. A draw's value at any one
-    # point is at most its maximum, and is free of that bias: it sets the other limit.
-    limits = *_central(heights, level), *_central(at_best, level)
-    first, last = _central(np.append(tops, best), level)
+    first, last = _central(tops, level)
     # The true peak lies between samples, up to a step from the highest one.
     first = max(min(int(np.floor(first)), best) - 1, inside[0])
     last = min(max(int(np.ceil(last)), best) + 1, inside[-1])
+    # Draws are rougher than the curve, so their maxima are too high. A draw's value at any one
+    # point is at most its maximum, and is free of that bias: it sets the inner limit.
+    limits = [*_central(heights, level), *_central(at_best, level)]
+    # The prior blunts a sharp peak, so the outer limit reaches a band over its possible places.
+    band = fit.pointwise(level ** (1 / (last + 1 - first)))
+    limits.append(band.lower[first : last + 1].min() if dip else band.upper[first : last + 1].max())
     ends = fit.to_x(np.array([low, high]))
     name = "{} {{}} in {} to {}".format("dip" if dip else "peak", *spell(ends))
     height = Interval(
         name=name.format("height"),
         estimate=float(fit.mean[best]),
-        lower=min(limits),
-        upper=max(limits),
+        lower=float(min(limits)),
+        upper=float(max(limits)),
         level=level,
         draws=heights,
     )

@@ -35,9 +35,10 @@ class Questions:
         AveragedBand
             Its ``smooth(f)`` is the average that it covers.
         """
-        from wavecred.averaged import averaged_band
+        from wavecred.averaged import averaged_band, averaged_data
 
-        return averaged_band(cast("Fit", self), width, level)
+        fit = cast("Fit", self)
+        return averaged_band(fit, averaged_data(fit), width, level)
 
     def features(self, level: float = 0.95) -> "Features":
         """Return the rises, falls, peaks and dips that the data establish, whatever the curve.

@@ -12,6 +12,8 @@ from wavecred.bayes.observations import Observations
 from wavecred.bayes.posterior import Posterior
 from wavecred.wavelets.arrays import Array
 
+_ONE_SIDED = 4  # unlike a Brownian bridge, a smooth curve bows to one side all along a gap
+
 
 def trapezoid_weights(x: Array, start: float, end: float) -> Array:
     """Return the w for which w @ f integrates the broken line through f, flat beyond its ends."""
@@ -49,4 +51,4 @@ def unseen_variance(posterior: Posterior, samples: Array, start: float, end: flo
         return 0.0
     gained = np.add.reduceat(bridged.increments[1:], bridged.knots[:-1])
     # A whole Brownian bridge's area, or for part of one a bound from its widest point.
-    return float(gained @ np.minimum(lengths**2 / 12, covered**2 / 4))
+    return _ONE_SIDED * float(gained @ np.minimum(lengths**2 / 12, covered**2 / 4))

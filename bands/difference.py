@@ -7,6 +7,8 @@ import numpy as np
 
 from wavecred.bands.critical import simultaneous_critical_value, standard_deviation
 from wavecred.bands.limits import limits
+from wavecred.bayes.noise import Noise
+from wavecred.bayes.observations import Observations
 from wavecred.bayes.outliers import TwoReadings
 from wavecred.bayes.posterior import Posterior, stream
 from wavecred.wavelets.arrays import Array, Indices, Mask
@@ -32,7 +34,7 @@ class Part:
         return (plain_lower - lower)[self.at], (upper - plain_upper)[self.at]
 
     def highest_in_gaps(self, limit: Array) -> Array:
-        """Raise `limit`, between two of this curve's samples, to its highest from one to the other."""
+        """Raise `limit`, in each gap between this curve's samples, to its highest across it."""
         ends = self.sampled.copy()
         ends[[0, -1]] = True
         knots = np.flatnonzero(ends)
@@ -67,12 +69,8 @@ class DifferencePosterior:
 
     @cached_property
     def dof(self) -> float:
-        """Welch and Satterthwaite's, on each curve's mean share of the variance."""
-        inverse = sum(
-            float(np.mean(part.base.variance[part.at] / self.variance)) ** 2 / part.base.dof
-            for part in (self.a, self.b)
-        )
-        return 1 / inverse if inverse else np.inf
+        share = float(np.mean(self.a.base.variance[self.a.at] / self.variance))
+        return _pooled_dof(share, self.a.base.dof, self.b.base.dof)
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         a, b = (
@@ -91,3 +89,21 @@ class DifferencePosterior:
         # difference counts inside a gap only as far as it holds all across it.
         lower = -np.maximum(self.a.highest_in_gaps(-lower), self.b.highest_in_gaps(-lower))
         return lower, np.maximum(self.a.highest_in_gaps(upper), self.b.highest_in_gaps(upper)), q
+
+
+def subtracted(a: Observations, in_a: Indices, b: Observations, in_b: Indices) -> Observations:
+    """Return the observations of a - b, from the places in each of the samples that they share."""
+    sd = np.hypot(a.noise.sd[in_a], b.noise.sd[in_b])
+    share = float(np.mean((a.noise.sd[in_a] / sd) ** 2))
+    correlation = np.zeros(max(a.noise.correlation.size, b.noise.correlation.size))
+    for noise, weight in ((a.noise, share), (b.noise, 1 - share)):
+        correlation[: noise.correlation.size] += weight * noise.correlation
+    noise = Noise(sd, correlation, _pooled_dof(share, a.noise.dof, b.noise.dof))
+    row_sd = np.hypot(a.row_sd[in_a], b.row_sd[in_b])
+    return Observations(a.x[in_a], a.y[in_a] - b.y[in_b], noise, row_sd, a.outliers[:0])
+
+
+def _pooled_dof(share: float, dof_a: float, dof_b: float) -> float:
+    """Return Welch and Satterthwaite's, where `share` of the variance is a's."""
+    inverse = share**2 / dof_a + (1 - share) ** 2 / dof_b
+    return 1 / inverse if inverse else np.inf

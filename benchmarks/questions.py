@@ -66,7 +66,7 @@ def known_noise(rng: Generator, share: float) -> None:
 
 def flat_curve(kind: str, rng: Generator) -> wc.Fit:
     """Fit noise of one kind around zero, with every default."""
-    n = 100 if kind == "white, 100 points" else N
+    n = 100 if "100 points" in kind else 200 if "200 points" in kind else N
     x, y, sigma = midpoints(n), rng.standard_normal(n), None
     if kind.startswith("AR"):
         y = Noise(np.ones(n), autoregressive(float(kind.split()[-1])).values).sample(1, rng)[0]
@@ -88,6 +88,7 @@ def estimated_noise(rng: Generator, share: float) -> None:
         "white, 100 points",
         "AR(1), φ = 0.3",
         "AR(1), φ = 0.8",
+        "AR(1), 200 points, φ = 0.6",
         "moving average of 5",
         "sd changing 10-fold",
         "error bars spread 10-fold",
@@ -135,23 +136,24 @@ def detection(rng: Generator, share: float) -> None:
 
 def two_curves(rng: Generator, share: float) -> None:
     repeats, rows = round(50 * share), []
-    for name in SHAPES:
-        f, results = scaled(name, 7), []
-        for previous, fit in pairwise(white(f(T), rng) for _ in range(repeats + 1)):
-            other_x, centre = np.sort(rng.random(700)), rng.uniform(0.05, 0.95)
-            inside = np.abs(T - centre) < 0.025
-            bump = 4 * inside * np.cos(np.pi * (T - centre) / 0.05) ** 2
-            bumped = wc.difference(white(f(T) + bump, rng), fit).departures()
-            results.append(
-                [
-                    bool(wc.difference(previous, fit).departures()),
-                    bool(wc.difference(white(f(other_x), rng, other_x), fit).departures()),
-                    (bumped.side[inside] > 0).any(),
-                ]
+    for name, n in (*((name, N) for name in SHAPES), ("smooth", 200), ("bumps", 200)):
+        f, x, results = scaled(name, 7), midpoints(n), []
+        for previous, fit in pairwise(white(f(x), rng) for _ in range(repeats + 1)):
+            other_x, centre = np.sort(rng.random(n * 2 // 3)), rng.uniform(0.05, 0.95)
+            inside = np.abs(x - centre) < 0.025
+            equal = wc.difference(previous, fit)
+            moved = wc.difference(white(f(other_x), rng, other_x), fit)
+            box, arch = (
+                wc.difference(white(f(x) + 4 * inside * profile, rng), fit)
+                for profile in (1, np.cos(np.pi * (x - centre) / 0.05) ** 2)
             )
-        rows.append([name, *shares(results)])
-    header = ["shape at sd 7", "equal, told apart", "the same, on other x", "bump found"]
-    print_table(f"Two curves; {repeats} repeats", header, rows)
+            alarms = equal.departures(), moved.departures(), equal.departures(width=0.03)
+            found = box.departures(), arch.departures(), arch.departures(width=0.03)
+            results.append([*map(bool, alarms), *((d.side[inside] > 0).any() for d in found)])
+        rows.append([name, f"{n}", *shares(results)])
+    header = ["shape at sd 7", "points", "equal", "equal, other x", "equal, averaged"]
+    header += ["box", "cos²", "cos², averaged"]
+    print_table(f"Two curves told apart; {repeats} repeats", header, rows)
 
 
 def quantities(rng: Generator, share: float) -> None:
@@ -160,17 +162,19 @@ def quantities(rng: Generator, share: float) -> None:
         ("broad peak of 5σ", gaussian(0.5, 0.1, 5), 0.1, 0.9),
         ("weak peak of 2σ", gaussian(0.5, 0.03, 2), 0.3, 0.7),
         ("narrow peak of 10σ", gaussian(0.503, 0.01, 10), 0.4, 0.6),
+        ("spike of 4σ", gaussian(0.503, 0.0015, 4), 0.4, 0.6),
         ("the least of peaks at sd 7", scaled("peaks", 7), 0.8, 0.9),
         ("rough at sd 3", scaled("rough", 3), 0.1, 0.9),
     ):
         fine = np.linspace(start, end, 20_001)
         truth = f(fine)
-        for n in (200, N):
+        for n in (N,) if name.startswith("spike") else (200, N):
             x, results = midpoints(n), []
             sampled, inside = f(x), (x >= start) & (x <= end)
             for _ in range(repeats):
                 fit = white(sampled, rng)
                 peak = fit.peak(start, end, draws=200)
+                low, high = np.quantile(peak.height.draws, [0.025, 0.975])
                 mean = fit.interval(partial(np.mean, where=inside), draws=200)
                 results.append(
                     [
@@ -178,7 +182,7 @@ def quantities(rng: Generator, share: float) -> None:
                         peak.height.contains(sampled[inside].max()),
                         peak.position.contains(fine[truth.argmax()]),
                         mean.contains(sampled[inside].mean()),
-                        np.quantile(peak.height.draws, 0.025) <= sampled[inside].max(),
+                        low <= sampled[inside].max() <= high,
                     ]
                 )
             rows.append([name, f"{n}", *shares(results)])

@@ -23,6 +23,7 @@ def register(subparsers: options.Subparsers) -> None:
     )
     parser.add_argument("file", metavar="A", help="text, a workbook or JCAMP-DX; - for stdin")
     parser.add_argument("other", metavar="B", nargs="?", help="the curve to subtract")
+    asking.add_width(parser, "compare moving averages over this width", required=False)
     options.add_reading(parser, many=True)
     options.add_model(parser)
     options.add_results(parser)
@@ -41,7 +42,7 @@ def run(args: argparse.Namespace) -> None:
         except ValueError as error:
             raise ValueError(f"{name}: {error}") from None
     difference = wc.difference(*fits)
-    departures = difference.departures(args.level)
+    departures = difference.departures(args.level, width=args.width)
 
     def figure() -> "Figure":
         from wavecred.plots.questions import difference_figure
