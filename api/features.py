@@ -73,9 +73,12 @@ def find_features(fit: "Fit", level: float) -> Features:
     rises, falls = find_changes(means, local_dof(fit, data), level)
     rows = [("rise", *group) for group in stretches(rises)]
     rows += [("fall", *group) for group in stretches(falls)]
+    extreme = 0
     for is_peak, first, last in turns(rises, falls):
-        inside = fit.model.mean[first + 1 : last]
-        extreme = first + 1 + int(inside.argmax() if is_peak else inside.argmin())
+        # Neighbouring intervals overlap, and their positions must keep their order.
+        earliest = min(max(first, extreme) + 1, last - 1)
+        inside = fit.model.mean[earliest:last]
+        extreme = earliest + int(inside.argmax() if is_peak else inside.argmin())
         rows.append(("peak" if is_peak else "dip", first, last, extreme))
     # A split is named by the point after it, so a rise comes before its peak and a fall after.
     rows.sort(key=lambda row: (row[3], row[0] in ("peak", "dip")))

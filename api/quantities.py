@@ -167,16 +167,20 @@ def peak(
     if inside.size < 3:
         raise ValueError(f"a peak needs a range that holds 3 or more points, not {inside.size}")
     best = int(inside[np.argmax(sign * fit.mean[inside])])
+    beats_best = np.zeros(inside.size)
 
     def measure(curves: Array) -> Array:
-        top = inside[np.argmax(sign * curves[:, inside], axis=1)]
+        lead = sign * (curves[:, inside] - curves[:, [best]])
+        beats_best[:] += (lead >= 0).sum(axis=0)
+        top = inside[lead.argmax(axis=1)]
         return np.column_stack([top, curves[np.arange(top.size), top], curves[:, best]])
 
     tops, heights, at_best = _measured_draws(fit, measure, level, draws, rng).T
-    first, last = _central(tops, level)
-    # The true peak lies between samples, up to a step from the highest one.
-    first = max(min(int(np.floor(first)), best) - 1, inside[0])
-    last = min(max(int(np.ceil(last)), best) + 1, inside[-1])
+    # Draws peak where they are least certain, so also take every point that may be as high as the
+    # best. The true peak lies between samples, up to a step further.
+    places = np.append(_central(tops, level), inside[beats_best >= (1 - level) * tops.size])
+    first = max(int(places.min()) - 1, inside[0])
+    last = min(int(np.ceil(places.max())) + 1, inside[-1])
     # Draws are rougher than the curve, so their maxima are too high. A draw's value at any one
     # point is at most its maximum, and is free of that bias: it sets the inner limit.
     limits = [*_central(heights, level), *_central(at_best, level)]

@@ -182,7 +182,7 @@ def test_peak_covers_although_the_draws_maxima_are_high():
     assert sum(peak.height.contains(10) for peak in peaks) >= 22
     assert sum(peak.position.contains(0.4) for peak in peaks) >= 22
     assert np.median([peak.height.upper - peak.height.lower for peak in peaks]) < 4
-    assert np.median([peak.position.upper - peak.position.lower for peak in peaks]) < 0.15
+    assert np.median([peak.position.upper - peak.position.lower for peak in peaks]) < 0.2
 
 
 def test_dip_among_dates():

@@ -46,8 +46,11 @@ def plot_quantities(fit: "Fit", answers: Sequence[Area | Peak], ax: Axes | None 
             _places(ax, peak.height),
         )
         ax.plot(
-            [left, right, np.nan, at, at],
-            [height, height, np.nan, low, high],
+            [at, left, right, np.nan, at, at],
+            [height, height, height, np.nan, low, high],
+            marker="o",  # a cross can be too small to see
+            markersize=3.5,
+            markevery=[0],
             color=style.RED,
             linewidth=1.5,
             zorder=5,
