@@ -7,14 +7,13 @@ from wavecred.along_x import local_dof, sample_positions, sample_weights
 from wavecred.bands.critical import check_level
 from wavecred.bands.local_means import LocalMeans
 from wavecred.bands.slopes import find_changes, stretches, turns
+from wavecred.bayes.noise import SHORT_CURVE
 from wavecred.findings import Finding, Findings
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from wavecred.fitting import Fit
-
-_SHORT = 500  # points
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,7 +56,7 @@ class Features(Findings):
             lines.append(
                 '  Lone far-out points are left out; set outliers to "keep" to count them.'
             )
-        if self.found and data.noise.is_white and data.x.size < _SHORT:
+        if self.found and data.noise.is_white and data.x.size < SHORT_CURVE:
             lines.append(
                 "  This takes the noise as uncorrelated, which so few points cannot confirm."
             )

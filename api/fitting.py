@@ -153,7 +153,7 @@ class Fit(Questions):
         return self._band(level, q, "simultaneous band")
 
     def pointwise(self, level: float = 0.95) -> Band:
-        """Return the narrower interval that holds the curve at any one x, but not at all at once."""
+        """Return the narrower interval that holds the curve at any one x, not at all of them."""
         q = pointwise_critical_value(self._reported[0], level)
         return self._band(level, q, "pointwise interval")
 
@@ -194,17 +194,17 @@ class Fit(Questions):
 
         return curve_ball(self, kind, level, **options)
 
-    def holder_band(self, gamma: float, bound: float, level: float = 0.95) -> Band:
+    def holder_band(self, gamma: float, bound: float, level: float = 0.95, **options: Any) -> Band:
         """Return Castillo and Nickl's band for a curve of known Hölder smoothness and bound."""
         from wavecred.sets import holder_band
 
-        return holder_band(self, gamma, bound, level)
+        return holder_band(self, gamma, bound, level, **options)
 
-    def ray_band(self, level: float = 0.95) -> Band:
+    def ray_band(self, level: float = 0.95, **options: Any) -> Band:
         """Return Ray's adaptive band."""
         from wavecred.sets import ray_band
 
-        return ray_band(self, level)
+        return ray_band(self, level, **options)
 
     def posterior_at(self, where: Array) -> tuple[Posterior, Indices | slice]:
         """Return the posterior on the samples and the sorted floats `where`, and their place in it.

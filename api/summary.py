@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wavecred.bayes.adaptive import AdaptivePosterior
+from wavecred.bayes.noise import SHORT_CURVE
 from wavecred.bayes.perturbed import Perturbed
 from wavecred.bayes.spacing import uneven_share
 
@@ -38,6 +39,8 @@ def spell(x: NDArray[Any]) -> list[str]:
     """Return numbers or dates as short text."""
     if x.dtype.kind == "M":
         return [str(text) for text in np.datetime_as_string(x, unit="auto")]
+    if x.dtype.kind == "m":
+        return [f"{value:.8g} s" for value in x / np.timedelta64(1, "s")]
     return [f"{value:.8g}" if x.dtype.kind == "f" else str(value) for value in x]
 
 
@@ -93,6 +96,8 @@ def _assumptions(fit: "Fit") -> str:
         text = "Gaussian noise; fine detail shows itself at the next coarser scales"
     else:
         text = "Gaussian noise; the curve is typical of the prior, or the band can miss"
+    if fit.data.noise.is_white and fit.data.x.size < SHORT_CURVE:
+        text += "; no correlation, which so few points cannot confirm"
     if fit.x.size != fit.model_x.size:
         text += "; between samples the curve bends no more than it does nearby"
     return text

@@ -4,14 +4,12 @@ from functools import cache
 from numbers import Real
 
 import numpy as np
-from numpy.polynomial.hermite_e import hermegauss
-from scipy.special import gammaincinv, ndtr, ndtri, owens_t, stdtrit
+from scipy.special import ndtr, ndtri, owens_t, stdtrit
 
 from wavecred.bayes.outliers import TwoReadings
-from wavecred.bayes.posterior import Posterior, stream
+from wavecred.bayes.posterior import Posterior, scale_nodes, stream
 from wavecred.wavelets.arrays import Array
 
-_NODES, _WEIGHTS = hermegauss(9)
 _THRESHOLDS = np.linspace(0.01, 10.01, 1001)
 _ROUGHNESS = np.linspace(1e-9, 1, 33)
 
@@ -54,8 +52,8 @@ def crossing_threshold(variance: Array, step_variance: Array, dof: float, level:
     """
     first, steps = _log_stay_table()
     log_hazard = np.log(-(first + steps @ _roughness_counts(variance, step_variance)))
-    scales, weights = _noise_scales(dof)
-    thresholds = _THRESHOLDS * scales[-3 if scales.size > 1 else 0]
+    scales, weights = scale_nodes(dof, 0.08)
+    thresholds = _THRESHOLDS * np.sqrt(scales.max())
     stay = np.exp(-np.exp(np.interp(thresholds[:, None] / scales, _THRESHOLDS, log_hazard)))
     return float(np.interp(level, stay @ weights, thresholds))
 
@@ -74,19 +72,13 @@ def _log_stay_table() -> tuple[Array, Array]:
 def _roughness_counts(variance: Array, step_variance: Array) -> Array:
     """Share the pairs of neighbours out among the table's values of √((1 - ρ) / (1 + ρ))."""
     covariance = (variance[1:] + variance[:-1] - step_variance) / 2
-    rho = np.minimum(np.abs(covariance) / np.sqrt(variance[1:] * variance[:-1]), 1)
+    sd = np.sqrt(variance)
+    rho = np.minimum(np.abs(covariance) / sd[1:] / sd[:-1], 1)
     place = np.sqrt((1 - rho) / (1 + rho)) * (_ROUGHNESS.size - 1)
     below = np.minimum(place.astype(int), _ROUGHNESS.size - 2)
     share = place - below
     size = _ROUGHNESS.size
-    return np.bincount(below, 1 - share, size) + np.bincount(below + 1, share, size)
-
-
-def _noise_scales(dof: float) -> tuple[Array, Array]:
-    """Return quadrature nodes and weights for √(dof / χ²_dof)."""
-    if np.isinf(dof):
-        return np.ones(1), np.ones(1)
-    return np.sqrt(dof / 2 / gammaincinv(dof / 2, ndtr(_NODES))), _WEIGHTS / _WEIGHTS.sum()
+    return np.add(np.bincount(below, 1 - share, size), np.bincount(below + 1, share, size))
 
 
 def _from_draws(posterior: Posterior, level: float) -> float:

@@ -7,8 +7,9 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import betainc, gammainccinv, ndtr
+from scipy.special import betainc, ndtr
 
+from wavecred.bayes.posterior import scale_nodes
 from wavecred.wavelets.arrays import Array
 
 _DAMPING = 18.4  # the inversion's aliasing error is exp(-_DAMPING), about 1e-8
@@ -53,7 +54,7 @@ class EuclideanLaw(NormLaw):
         self._offset_weights = np.bincount(key, variance * offset)[used] / np.maximum(
             self._offsets, 1e-300
         )
-        self._scales, self._chances = _scale_nodes(dof, self._spread / 2)
+        self._scales, self._chances = scale_nodes(dof, self._spread / 2)
 
     def cdf(self, radius: float) -> float:
         # The trapezoid rule on the Bromwich line gives an alternating series. Euler's summation
@@ -89,7 +90,7 @@ class MaximumLaw(NormLaw):
         pairs = ((np.abs(shift) + 1j * sd) / self.typical).astype(np.complex64)
         pairs, self._counts = np.unique(pairs, return_counts=True)
         self._shift, self._sd = pairs.real.astype(float), np.maximum(pairs.imag, 1e-30, dtype=float)
-        self._scales, self._chances = _scale_nodes(dof, 0.04)
+        self._scales, self._chances = scale_nodes(dof, 0.04)
 
     def cdf(self, radius: float) -> float:
         r = radius / self.typical
@@ -100,13 +101,3 @@ class MaximumLaw(NormLaw):
             inside = 1 - ndtr(near[live] / scale) - ndtr(far[live] / scale)
             total += chance * np.exp(np.log(np.maximum(inside, 1e-300)) @ self._counts[live])
         return float(total)
-
-
-def _scale_nodes(dof: float, relative_spread: float) -> tuple[Array, Array]:
-    """Return nodes and weights for s, close enough to resolve a norm with that spread."""
-    if np.isinf(dof):
-        return np.ones(1), np.ones(1)
-    spacing = np.clip(1.2 * relative_spread * np.sqrt(2 * dof), 0.05, 0.75)
-    score = np.linspace(-6, 6, int(12 / spacing) + 1)
-    weights = np.exp(-(score**2) / 2)
-    return np.sqrt(dof / (2 * gammainccinv(dof / 2, ndtr(score)))), weights / weights.sum()

@@ -6,13 +6,13 @@ too safe. Here only the first crossing of each cluster counts.
 """
 
 import numpy as np
-from scipy.special import gammaincinv, ndtr, owens_t
+from scipy.special import ndtr, owens_t
 
+from wavecred.bayes.posterior import scale_nodes
 from wavecred.wavelets.arrays import Array
 
 _THRESHOLDS = np.linspace(0.02, 9.02, 91)
 _CANDIDATES = np.geomspace(0.02, 200, 461)
-_NORMAL_NODES = np.linspace(-6, 6, 25)
 _BINS_PER_E_FOLD = 6
 
 
@@ -44,8 +44,8 @@ def scan_threshold(
     clustered = (steps * (1 - np.minimum(first, 1))).sum(axis=1) / np.maximum(later, 1e-300)
     log_hazard = np.log(at_start * (1 + clustered * _cut_clusters(later / at_start)) + later)
 
-    ratios, weights = _estimate_over_truth(dof)
-    hazards = np.interp((_CANDIDATES[:, None] * ratios) ** 2, _THRESHOLDS**2, log_hazard)
+    scales, weights = scale_nodes(dof, 0.04)
+    hazards = np.interp((_CANDIDATES[:, None] / scales) ** 2, _THRESHOLDS**2, log_hazard)
     leaves = -np.expm1(-np.exp(hazards)) @ weights
     return float(np.sqrt(np.interp(-np.log1p(-level), -np.log(leaves), _CANDIDATES**2)))
 
@@ -62,11 +62,3 @@ def _binned(roughness: Array) -> tuple[Array, Array]:
     counts = np.bincount(groups)
     used = counts > 0
     return np.bincount(groups, roughness)[used] / counts[used], counts[used].astype(float)
-
-
-def _estimate_over_truth(dof: float) -> tuple[Array, Array]:
-    """Return quadrature nodes and weights for √(χ²_dof / dof), good far into its lower tail."""
-    if np.isinf(dof):
-        return np.ones(1), np.ones(1)
-    weights = np.exp(-(_NORMAL_NODES**2) / 2)
-    return np.sqrt(gammaincinv(dof / 2, ndtr(_NORMAL_NODES)) * 2 / dof), weights / weights.sum()

@@ -14,10 +14,10 @@ from wavecred.wavelets.arrays import Array, reads_backwards
 from wavecred.wavelets.frame import SPREADING_WAVELET, Frame, frame, level_gains
 
 # docs/method.md says what each constant does and how they were chosen.
-_LOG_ODDS = {"haar": 1.8, "db2": 1.5, "sym8": -1.9}
-_TEMPERATURE = 3.5
-_REGIMES = (Regime(-2.9, 4.2, 0.075, 0.9994), Regime(-0.32, 0.43, 0.38, 0.44))
-_HAAR_REGIMES = (Regime(-6.7, 4.2, 0.075, 1.0), Regime(-0.03, 0.43, 0.38, 0.36))
+_LOG_ODDS = {"haar": 2.0, "db2": 1.9, "sym8": -2.3}
+_TEMPERATURE = 3.9
+_REGIMES = (Regime(-2.8, 2.5, 0.075, 0.9989), Regime(-0.29, 0.37, 0.32, 0.465))
+_HAAR_REGIMES = (Regime(-7.7, 2.5, 0.075, 1.0), Regime(0.08, 0.37, 0.32, 0.41))
 
 _NEGLIGIBLE_WEIGHT = 0.01
 _SCOUT_FROM = 6000  # points
@@ -65,7 +65,7 @@ def _condition(y: Array, sd: Array, noise: Noise, wavelet: str | None) -> Adapti
     direction = -1 if reads_backwards(y) else 1
     scaled = ((y - centre) / unit)[::direction]
     bases = frame(y.size)
-    local = [np.ones(1)] * (bases.depth + 1)
+    local: list[Array] = [np.ones(1)] * (bases.depth + 1)
     if np.ndim(unit):
         local = bases.local_means(((sd / unit) ** 2)[::direction], SPREADING_WAVELET)
 

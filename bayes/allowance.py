@@ -13,20 +13,20 @@ from wavecred.bayes.tree import Shrinkage
 from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.frame import Frame, hand_down
 
-_KEPT = 0.6
-_BORDERLINE = 8.0
-_DOUBT = 2.0
-_INHERITED, _INHERITED_AGAIN = 0.55, 0.35
-_BUSY_LEVEL, _BUSY_KNEE, _BUSY_MARGIN = 1.0, 0.13, 5.0
-_UNSEEN, _UNSEEN_DECAY, _UNSEEN_GROWTH = 0.36, 1.15, 0.0
+_KEPT = 0.82
+_BORDERLINE = 17.0
+_DOUBT = 1.2
+_INHERITED, _INHERITED_AGAIN = 0.62, 0.45
+_BUSY_LEVEL, _BUSY_KNEE, _BUSY_MARGIN = 0.8, 0.09, 6.0
+_UNSEEN, _UNSEEN_DECAY, _UNSEEN_GROWTH = 0.3, 1.35, -0.5
 _WEAK = 7.4
-_CEILING = 2.0
-_END, _END_REACH = 0.13, 0.6
+_CEILING = 1.7
+_END, _END_REACH = 0.2, 0.55
 
 
 def allowance(frame: Frame, details: list[Array], shrinkages: list[Shrinkage]) -> list[Array]:
     """Return the variance that one wavelet's tree calls for, on each level of details."""
-    levels = []
+    levels: list[Array] = []
     inherited = np.zeros_like(details[-1])
     for level in reversed(range(frame.depth)):
         shrinkage, squares = shrinkages[level], details[level] ** 2
@@ -52,16 +52,14 @@ def coefficient_variances(
     # A weak curve shows too few levels to prove that it is smooth.
     unseen = _UNSEEN * (independent_points / 1024) ** _UNSEEN_GROWTH * (1 + _WEAK / (1 + strength))
     variances = []
-    for level, own in enumerate([*allowances, np.full_like(allowances[-1], _KEPT)]):
-        odds = float(unseen * (frame.scales[level] / frame.points) ** _UNSEEN_DECAY)
-        variance = own + odds / (1 + odds) * (level < frame.depth)
-        if ambiguous:
-            variance += max(1 - gains[0] / gains[level], 0)
-        variance /= np.sqrt(1 + (variance / _CEILING) ** 2)
-        # A mirrored end counts its points twice.
-        columns, distance = frame.ends[level]
+    for scale, own, gain in zip(frame.scales, allowances, gains, strict=False):
+        odds = float(unseen * (scale / frame.points) ** _UNSEEN_DECAY)
+        variance = np.maximum(own + odds / (1 + odds), ambiguous * float(1 - gains[0] / gain))
+        variances.append(variance / np.sqrt(1 + (variance / _CEILING) ** 2))
+    variances.append(np.ones_like(variances[-1]))  # the scaling coefficients' prior is flat
+    # A mirrored end counts its points twice.
+    for variance, (columns, distance) in zip(variances, frame.ends, strict=True):
         variance[:, columns] += _END * np.exp(-((distance / _END_REACH) ** 2))
-        variances.append(variance)
     return variances
 
 

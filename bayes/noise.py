@@ -6,6 +6,7 @@ import numpy as np
 
 from wavecred.wavelets.arrays import Array
 
+SHORT_CURVE = 500  # with fewer points, correlated noise can pass for white
 CHI2_MEDIAN = 0.4549  # of a standard normal's square
 
 
@@ -47,3 +48,9 @@ class Noise:
         spectrum = 2 * np.fft.rfft(self.correlation, length).real - 1
         white = np.fft.rfft(rng.standard_normal((count, length)))
         return self.sd * np.fft.irfft(white * np.sqrt(np.maximum(spectrum, 0)))[:, :n]
+
+
+def filtered_variance(correlation: Array, taps: Array) -> float:
+    """Return the variance of unit noise with this correlation after a filter."""
+    overlap = np.correlate(taps, taps, "full")[taps.size - 1 :][: correlation.size]
+    return float(2 * overlap @ correlation[: overlap.size] - overlap[0])

@@ -8,11 +8,16 @@ from wavecred.bayes.correlation import (
     WHITE,
     Correlation,
     autoregressive,
-    find_correlation,
     moving_average,
 )
+from wavecred.bayes.correlation_search import find_correlation
 from wavecred.bayes.noise import Noise
-from wavecred.bayes.noise_level import constant_variance, find_variance, finest_detail
+from wavecred.bayes.noise_level import (
+    DOF_PER_POINT,
+    constant_variance,
+    find_variance,
+    finest_detail,
+)
 from wavecred.bayes.rounding import dithered, live_points
 from wavecred.wavelets.arrays import Array, reads_backwards
 
@@ -68,7 +73,10 @@ def estimate_noise(y: Array, relative_sd: Array, spec: NoiseSpec) -> Noise:
     if np.ndim(variance):
         variance = np.interp(np.arange(y.size), live, variance)
     sd = (np.sqrt(variance) * relative_sd)[::turn]
-    dof = detail.dof_per_point * live.size
+    dof = DOF_PER_POINT * live.size
+    if spec.correlation is None:
+        # What matters is then the noise in long averages, of which there are fewer.
+        dof = max(dof / correlation.memory, min(dof, 16))
     return Noise(sd, correlation.values, dof, correlation.name + _KINDS[kind], ambiguous)
 
 

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wavecred.bayes.noise import CHI2_MEDIAN
+from wavecred.bayes.noise import CHI2_MEDIAN, filtered_variance
 from wavecred.bayes.windows import filtered, running_max, running_mean
 from wavecred.wavelets.arrays import Array, Indices, Mask
 from wavecred.wavelets.filters import filters
 
+DOF_PER_POINT = 0.45  # the finest level holds half of the coefficients, and a few are left out
 _TAILS = 7.0  # degrees of freedom of the likelihood's Student law
 _STEP = 0.25  # between the log variances that are compared
 _BLOCK, _MOST_BLOCKS = 12, 400
@@ -29,7 +30,6 @@ class Detail:
     squares: Array
     coarser: Array  # the local mean of the next level's squares
     usable: Mask  # false where its shape shows that it is signal
-    dof_per_point: float
 
 
 def finest_detail(y: Array, correlation: Array, relative_sd: Array) -> Detail:
@@ -39,13 +39,12 @@ def finest_detail(y: Array, correlation: Array, relative_sd: Array) -> Detail:
     dilated[::2] = high
     squares = []
     for taps in (high, np.convolve(low, dilated)):
-        overlap = np.correlate(taps, taps, "full")[taps.size - 1 :][: correlation.size]
-        gain = 2 * overlap @ correlation[: overlap.size] - overlap[0]
+        gain = filtered_variance(correlation, taps)
         local = filtered(relative_sd**2, taps**2) if np.ptp(relative_sd) else relative_sd**2
         squares.append(filtered(y, taps) ** 2 / (gain * local))
     fine, coarser = (running_mean(square, 17) for square in squares)
     usable = (coarser <= 4.5 * fine) & ~_near_events(squares[0])
-    return Detail(squares[0], coarser, usable | (usable.mean() < 0.3), 0.45)
+    return Detail(squares[0], coarser, usable | (usable.mean() < 0.3))
 
 
 def _near_events(squares: Array) -> Mask:

@@ -6,6 +6,7 @@ import numpy as np
 
 from wavecred.bayes.noise import Noise
 from wavecred.bayes.noise_estimation import NoiseSpec, estimate_noise, stated_noise
+from wavecred.bayes.noise_level import DOF_PER_POINT
 from wavecred.bayes.outliers import find_outliers
 from wavecred.bayes.spacing import slides
 from wavecred.bayes.windows import running_mean
@@ -68,7 +69,7 @@ def observe(
         noise, ratio = stated_noise(slid, sd, spec)
         # Error bars are often too small by a common factor, and a band built on them would miss.
         if ratio is not None and ratio > 1 and np.ndim(sigma) and spec == NoiseSpec():
-            noise, rescaled = replace(noise, sd=ratio * sd, dof=0.45 * y.size), True
+            noise, rescaled = replace(noise, sd=ratio * sd, dof=DOF_PER_POINT * y.size), True
     if noise.sd.min() < 1e-15 * np.ptp(y):
         raise ValueError("the noise's sd is below the precision of floats of this range")
     outliers = find_outliers(slid, noise.sd)
@@ -91,12 +92,12 @@ def _average_ties(x: Array, y: Array, sd: Array) -> tuple[Array, Array, Array, A
     weights = (sd.min() / sd) ** 2
     total = np.bincount(group, weights)
     mean = np.bincount(group, weights * y) / total
-    squares = np.bincount(group, (y - mean[group]) ** 2)
+    squares = np.bincount(group, (y - mean[group]) ** 2).astype(float)
     return x[first], mean, sd.min() / np.sqrt(total), np.bincount(group).astype(float), squares
 
 
 def _calibrated(noise: Noise, squares: Array, counts: Array) -> Noise:
-    """Take the noise's scale from the scatter at tied x, which holds no signal, if there is much."""
+    """Take the noise's scale from the scatter at tied x, which holds no signal, if it can."""
     tied = counts > 1
     dof = float((counts - 1).sum())
     if dof < noise.dof or not noise.is_white:

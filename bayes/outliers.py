@@ -45,6 +45,7 @@ def find_outliers(y: Array, sd: Array) -> Indices:
     flanks = strays[..., 0]
     stir = np.sort(np.abs(np.hstack([*strays])), axis=1)[:, -2]  # allows one more outlier nearby
     lone = (flanks.mean(axis=0) < 1.8) & (np.abs(flanks).max(axis=0) < 3.3) & (stir < 2.7)
+    lone &= flanks.max(axis=0) < np.maximum(1.7, 0.3 * np.abs(height) / typical)
     lone |= np.maximum(np.abs(flanks).max(axis=0), stir) * typical < 0.08 * np.abs(height)
     return np.union1d(suspects[far & lone], _off_a_curve(y, sd, limit))
 
@@ -57,8 +58,8 @@ def _off_a_curve(y: Array, sd: Array, limit: float) -> Indices:
     suspects = np.flatnonzero(height > 1.3 * limit * noise)
     neighbours = y[suspects[:, None] + _REACH + _LAGS] - y[suspects + _REACH, None]
     misfit = np.linalg.norm(neighbours - neighbours @ (_POWERS @ _CUBIC), axis=1)
-    # A peak with flanks raises the cubic with it; a glitch dwarfs that bend.
-    bend = np.abs(neighbours @ _CUBIC[2]) * _REACH**2
+    # A peak with flanks, or a jump, bends the cubic; a glitch dwarfs that bend.
+    bend = np.abs(neighbours @ _CUBIC[2:].T) @ [_REACH**2, _REACH**3 / 2]
     calm = misfit < np.maximum(2.6 * noise[suspects], 0.2 * height[suspects])
     return suspects[calm & (bend < height[suspects] / 3)] + _REACH
 

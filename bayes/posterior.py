@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Protocol
 
 import numpy as np
+from scipy.special import gammainccinv, ndtr
 
 from wavecred.bayes.noise import Noise
 from wavecred.wavelets.arrays import Array
@@ -55,6 +56,16 @@ def scale_draws(dof: float, count: int, rng: np.random.Generator) -> Array:
     if np.isinf(dof):
         return np.ones((count, 1))
     return np.sqrt(dof / rng.chisquare(dof, (count, 1)))
+
+
+def scale_nodes(dof: float, relative_spread: float) -> tuple[Array, Array]:
+    """Return quadrature nodes and weights for that ratio, fine enough for a law of that spread."""
+    if np.isinf(dof):
+        return np.ones(1), np.ones(1)
+    spacing = np.clip(1.2 * relative_spread * np.sqrt(2 * dof), 0.05, 0.75)
+    score = np.linspace(-6, 6, int(12 / spacing) + 1)
+    weights = np.exp(-(score**2) / 2)
+    return np.sqrt(dof / (2 * gammainccinv(dof / 2, ndtr(score)))), weights / weights.sum()
 
 
 def batch_sizes(count: int, points: int) -> Iterator[int]:

@@ -34,7 +34,7 @@ def condition_on_uneven(
 
 def slides(x: Array, y: Array) -> tuple[Array, Array]:
     """Return what to take from `y`, and its variance under unit noise; zeros if nothing helps."""
-    best = np.zeros(x.size), np.zeros(x.size)
+    best: tuple[Array, Array] = np.zeros(x.size), np.zeros(x.size)
     if uneven_share(x) < 0.005:
         return best
     x, y = (x - x[x.size // 2]) * (x.size / np.ptp(x)), y - y.mean()

@@ -32,8 +32,8 @@ def on_their_own(sd: Array, variance: Array) -> Array:
 
     `variance` is that of an unweighted fit, which nears the noise's at such places.
     """
-    sharpness = np.minimum(variance / running_mean(sd**2, 5, passes=2), 1)
-    return sharpness**2 * sd**2
+    local = running_mean(sd**2, 5, passes=2)
+    return np.minimum(variance / local, 1) ** 2 * np.maximum(sd**2 - 0.7 * local, 0)
 
 
 def reweighted(y: Array, sd: Array, mean: Array, variance: Array) -> tuple[Array, Array]:

@@ -57,7 +57,8 @@ def measure(fit: wc.Fit, f: Array, sd: Array | float = 1.0) -> list[float]:
 
 def white(f: Array, rng: Generator, draws: int = 0) -> list[float]:
     fit = wc.fit(f + rng.standard_normal(f.size))
-    return measure(fit, f) + [fit.band().contains(fit.sample(draws, rng)).mean() if draws else 0]
+    held = fit.band().contains(fit.sample(draws, rng)).mean() if draws else np.nan
+    return [*measure(fit, f), held]
 
 
 def suite(args: argparse.Namespace) -> None:

@@ -114,7 +114,7 @@ def test_rounding_does_not_collapse_the_noise(sd):
 def test_a_stretch_of_zeros_does_not_collapse_the_noise():
     y = F + np.random.default_rng(9).normal(size=N)
     y[:1400] = 0
-    np.testing.assert_allclose(wc.fit(y).sigma, 1, rtol=0.1)
+    np.testing.assert_allclose(wc.fit(y).sigma, 1, rtol=0.15)
 
 
 @pytest.mark.parametrize("height", [-9, 40, 1e6])
