@@ -23,6 +23,7 @@ from wavecred.bayes.posterior import FittedPosterior, Posterior, Prior, stream
 from wavecred.bayes.spacing import condition_on_uneven
 from wavecred.curve import Curve
 from wavecred.inputs import MAX_POINTS, Axis, as_curve, numbers, positions, single_sigma
+from wavecred.progress import waiting
 from wavecred.questions import Questions
 from wavecred.results import Band
 from wavecred.summary import summarise
@@ -92,12 +93,13 @@ def fit(
     stated = single_sigma(sigma) if curve.error is None else curve.error[seen]
     axis = Axis.of(curve.x) if seen.any() else Axis()
     where = axis.numbers(curve.x) if seen.any() else curve.y
-    data = observe(where[seen], curve.y[seen], stated, spec, keep_outliers=outliers == "keep")
-    clean = data.without_outliers()
-    if prior is None:
-        model = condition_on_uneven(Adaptive(), clean.x, clean.y, clean.noise, wavelet)
-    else:
-        model = prior.condition(clean.y, clean.noise, wavelet)
+    with waiting("fitting", seen.size):
+        data = observe(where[seen], curve.y[seen], stated, spec, keep_outliers=outliers == "keep")
+        clean = data.without_outliers()
+        if prior is None:
+            model = condition_on_uneven(Adaptive(), clean.x, clean.y, clean.noise, wavelet)
+        else:
+            model = prior.condition(clean.y, clean.noise, wavelet)
     return Fit(np.unique(curve.x), curve, data, model, clean.x, axis, wavelet, outliers == "span")
 
 
@@ -149,7 +151,8 @@ class Fit(Questions):
 
     def band(self, level: float = 0.95) -> Band:
         """Return the band that holds the whole curve at once with posterior probability `level`."""
-        q = simultaneous_critical_value(self._reported[0], level)
+        with waiting("calibrating", self.x.size):
+            q = simultaneous_critical_value(self._reported[0], level)
         return self._band(level, q, "simultaneous band")
 
     def pointwise(self, level: float = 0.95) -> Band:
@@ -164,8 +167,9 @@ class Fit(Questions):
             raise ValueError(f"count must be a whole number from 1 to {most:,}, not {count!r}")
         posterior, shown = self._reported
         draws, first = np.empty((count, self.x.size)), 0
-        for batch in stream(posterior, count, np.random.default_rng(rng)):
-            draws[first : (first := first + len(batch))] = batch[:, shown]
+        with waiting("drawing", draws.size // 1000):
+            for batch in stream(posterior, count, np.random.default_rng(rng)):
+                draws[first : (first := first + len(batch))] = batch[:, shown]
         return draws
 
     def at(self, grid: ArrayLike) -> "Fit":

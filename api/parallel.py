@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from numbers import Integral
 from typing import TypeVar
 
-from wavecred.progress import progress, waiting
+from wavecred.progress import progress
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -17,8 +17,7 @@ def run_all(
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
         raise ValueError(f"the number of jobs must be 1 or more, or -1 for every core: {n_jobs!r}")
     if len(tasks) == 1:
-        with waiting("fitting"):
-            return [work(tasks[0])]
+        return [work(tasks[0])]
     from joblib import Parallel, delayed
 
     # joblib batches quick tasks by itself. Memory maps would hand workers read-only arrays.

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 _DELAY_SECONDS = 1.0
+_LONG_CURVE = 10_000  # shorter ones are done before the clock would show
 
 
 def progress(total: int, unit: str) -> Any:
@@ -19,8 +20,11 @@ def progress(total: int, unit: str) -> Any:
 
 
 @contextmanager
-def waiting(doing: str) -> Iterator[None]:
-    """Show a running clock, on the same terms, for work that has no steps to count."""
+def waiting(doing: str, points: int) -> Iterator[None]:
+    """Show a running clock, on the same terms, for work on a curve that has no steps to count."""
+    if points < _LONG_CURVE:
+        yield
+        return
     done = threading.Event()
 
     def tick() -> None:

@@ -3,7 +3,6 @@
 from tables import print_table  # isort: skip  (it sets the threads before numpy loads)
 
 import argparse
-import time
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
@@ -190,33 +189,9 @@ def quantities(rng: Generator, share: float) -> None:
     print_table(f"Coverage of quantities; {repeats} repeats", header, rows)
 
 
-def times(rng: Generator, share: float) -> None:
-    questions: dict[str, Callable[[wc.Fit], object]] = {
-        "fit and band": lambda fit: wc.fit(fit.curve).band(),
-        "averaged_band": lambda fit: fit.averaged_band(0.05),
-        "features": lambda fit: fit.features(),
-        "departures": lambda fit: fit.departures(1.0),
-        "difference": lambda fit: wc.difference(fit, fit).departures(),
-        "area": lambda fit: fit.area(),
-        "peak": lambda fit: fit.peak(),
-    }
-    fits = [white(shape("peaks", n, 7), rng) for n in (200, 5000, 200_000)]
-
-    def seconds(question: Callable[[wc.Fit], object], fit: wc.Fit) -> str:
-        started = time.process_time()
-        question(fit)
-        return f"{time.process_time() - started:.3f}"
-
-    rows = []
-    for name, question in questions.items():
-        question(fits[0])  # loads its modules
-        rows.append([name, *(seconds(question, fit) for fit in fits)])
-    print_table("CPU seconds", ["points", "200", "5000", "200,000"], rows)
-
-
 TABLES = {
     table.__name__: table
-    for table in (known_noise, estimated_noise, detection, two_curves, quantities, times)
+    for table in (known_noise, estimated_noise, detection, two_curves, quantities)
 }
 
 if __name__ == "__main__":

@@ -11,8 +11,10 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from matplotlib.figure import Figure
 from scipy.stats import gmean
 
 import wavecred as wc
@@ -146,7 +148,87 @@ def command() -> None:
     print_table("The command on 2000 rows, whole process", ["command", "s"], rows)
 
 
-TABLES = {table.__name__: table for table in (peers, scale, workers, command)}
+def _feature_file(folder: str, points: int) -> dict[str, Array]:
+    """Write a file with a column for each kind of noise, and return its columns."""
+    f, noise = shape("peaks", points, 5), RNG.standard_normal((2, points))
+    bars, uneven = 10 ** RNG.uniform(-0.5, 0.5, points), np.sort(RNG.random(points))
+    columns = {
+        "x": midpoints(points),
+        "y": f + noise[0],
+        "other": f + noise[1],
+        "smoothed": f + np.convolve(noise[0], np.full(5, 5**-0.5), "same"),
+        "varying": f + noise[0] * np.geomspace(0.3, 3, points),
+        "counts": RNG.poisson(10 + 20 * (f - f.min())).astype(float),
+        "barred": f + bars * noise[0],
+        "bars": bars,
+        "uneven": uneven,
+        "at_uneven": shape("peaks", uneven, 5) + noise[0],
+    }
+    table, header = np.array(list(columns.values())).T, ",".join(columns)
+    np.savetxt(Path(folder, "in.csv"), table, "%.8g", ",", header=header, comments="")
+    return columns
+
+
+def _features(folder: str, c: dict[str, Array]) -> dict[str, tuple[Any, str]]:
+    """Return each feature as a call, fit included, and as the command's arguments."""
+
+    def fit(y: str = "y", x: str = "x", **options: Any) -> wc.Fit:
+        return wc.fit(c[y], c[x], **options)
+
+    def plot() -> None:
+        fit().band().plot(Figure().subplots()).figure.savefig(Path(folder, "p.png"))
+
+    gaussian, slab = wc.Gaussian(), wc.SpikeSlab()
+    return {
+        "reading": (lambda: wc.read(Path(folder, "in.csv"), x="x", y="y"), ""),
+        "band": (lambda: fit().band(), "fit --y y"),
+        "band, table written": (None, "fit --y y --out b.csv"),
+        "band, plotted": (plot, "fit --y y --plot p.png"),
+        "correlated noise": (lambda: fit("smoothed").band(), "fit --y smoothed"),
+        "varying noise": (lambda: fit("varying").band(), "fit --y varying"),
+        "counts": (lambda: fit("counts").band(), "fit --y counts"),
+        "error bars": (
+            lambda: fit("barred", sigma=c["bars"]).band(),
+            "fit --y barred --error bars",
+        ),
+        "uneven x": (lambda: fit("at_uneven", "uneven").band(), "fit --x uneven --y at_uneven"),
+        "a grid of 100,000": (lambda: fit().at(100_000).band(), "fit --y y --grid 100000"),
+        "100 draws": (lambda: fit().sample(100), ""),
+        "Gaussian prior": (lambda: fit(prior=gaussian).band(), "fit --y y --prior gaussian"),
+        "spike and slab": (lambda: fit(prior=slab).band(), "fit --y y --prior spike-slab"),
+        "ℓ2 ball, Gaussian prior": (lambda: fit(prior=gaussian).ball("l2"), ""),
+        "ellipsoid, Gaussian prior": (lambda: fit(prior=gaussian).ball("ellipsoid"), ""),
+        "multiscale ball, default prior": (lambda: fit().ball("multiscale"), ""),
+        "Hölder band": (lambda: fit(prior=gaussian).holder_band(0.5, 100), ""),
+        "Ray's band": (lambda: fit().ray_band(), ""),
+        "compare": (lambda: wc.compare(fit()), "compare --y y"),
+        "averaged band": (lambda: fit().averaged_band(0.05), "average --y y --width 0.05"),
+        "features": (lambda: fit().features(), "features --y y"),
+        "difference": (lambda: wc.difference(fit(), fit("other")).band(), "diff --y y --y other"),
+        "reference": (lambda: fit().departures(2), "reference --y y --value 2"),
+        "area": (lambda: fit().area(0.1, 0.3), "quantity --y y --area 0.1 0.3"),
+        "peak": (lambda: fit().peak(0.1, 0.23), "quantity --y y --peak 0.1 0.23"),
+    }
+
+
+def features() -> None:
+    rows: dict[str, list[str]] = {}
+    for points in (200, 5000, 200_000):
+        with tempfile.TemporaryDirectory() as folder:
+            for name, (call, line) in _features(folder, _feature_file(folder, points)).items():
+                cells = ["–", "–"]
+                if call:
+                    cells[0] = f"{min(seconds(call) for _ in range(1 + (points < 10_000))):.2g}"
+                if line:
+                    verb, *options = line.split()
+                    words = [COMMAND, verb, "in.csv", "--x", "x", *options]
+                    cells[1] = f"{seconds(partial(subprocess.check_output, words, cwd=folder)):.2g}"
+                rows.setdefault(name, [name]).append(" / ".join(cells))
+    header = ["feature", "200 points", "5000 points", "200,000 points"]
+    print_table("Seconds in Python / from the command", header, list(rows.values()))
+
+
+TABLES = {table.__name__: table for table in (peers, scale, workers, command, features)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
