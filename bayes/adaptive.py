@@ -14,10 +14,10 @@ from wavecred.wavelets.arrays import Array, reads_backwards
 from wavecred.wavelets.frame import SPREADING_WAVELET, Frame, frame, level_gains
 
 # docs/method.md says what each constant does and how they were chosen.
-_LOG_ODDS = {"haar": 2.0, "db2": 1.9, "sym8": -2.3}
-_TEMPERATURE = 3.9
-_REGIMES = (Regime(-2.8, 2.5, 0.075, 0.9989), Regime(-0.29, 0.37, 0.32, 0.465))
-_HAAR_REGIMES = (Regime(-7.7, 2.5, 0.075, 1.0), Regime(0.08, 0.37, 0.32, 0.41))
+_LOG_ODDS = {"haar": 2.0, "db2": 2.0, "sym8": -2.3}
+_TEMPERATURE = 3.7
+_REGIMES = (Regime(-3.3, 0.8, 0.05, 0.999), Regime(-0.27, 0.38, 0.3, 0.475))
+_HAAR_REGIMES = (Regime(-8.7, 0.8, 0.05, 1.0), Regime(0.02, 0.38, 0.3, 0.3))
 
 _NEGLIGIBLE_WEIGHT = 0.01
 _SCOUT_FROM = 6000  # points

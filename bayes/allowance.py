@@ -13,14 +13,14 @@ from wavecred.bayes.tree import Shrinkage
 from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.frame import Frame, hand_down
 
-_KEPT = 0.82
-_BORDERLINE = 17.0
-_DOUBT = 1.2
-_INHERITED, _INHERITED_AGAIN = 0.62, 0.45
-_BUSY_LEVEL, _BUSY_KNEE, _BUSY_MARGIN = 0.8, 0.09, 6.0
+_KEPT = 0.9
+_BORDERLINE = 20.0
+_DOUBT = 1.4
+_INHERITED, _INHERITED_AGAIN = 0.56, 0.47
+_BUSY_LEVEL, _BUSY_KNEE, _BUSY_MARGIN = 0.6, 0.12, 6.0
 _UNSEEN, _UNSEEN_DECAY, _UNSEEN_GROWTH = 0.3, 1.35, -0.5
 _WEAK = 7.4
-_CEILING = 1.7
+_CEILING = 1.6
 _END, _END_REACH = 0.2, 0.55
 
 

@@ -16,7 +16,7 @@ from wavecred.wavelets.frame import Frame, hand_down, sibling_products
 
 _LOWEST = -4  # this state stands for an exact zero
 _SURPRISE = 1.7e-5  # the chance of a child at the noise level under any parent whatever
-_EVIDENCE_WEIGHT = 1.15  # averaging over shifts blurs each tree's verdict; this restores it
+_EVIDENCE_WEIGHT = 1.12  # averaging over shifts blurs each tree's verdict; this restores it
 _LOG_FLOOR = -50.0  # keeps products of likelihoods and messages within float32
 
 

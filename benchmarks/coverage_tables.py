@@ -22,8 +22,8 @@ LENGTHS = (100, 300, 1000, 3000, 10_000)
 Generator = np.random.Generator
 Trial = Callable[[Generator], list[float]]
 
-# Curves that played no part in choosing any constant.
-UNSEEN: dict[str, Callable[[Array], Array]] = {
+# Curves of other families than those that the prior's constants were fitted on.
+OTHERS: dict[str, Callable[[Array], Array]] = {
     "steep ramp, 1000σ": lambda t: 1000 * t,
     "exponential decay, 200σ": lambda t: 200 * np.exp(-12 * t),
     "sigmoid": lambda t: 8 / (1 + np.exp(-(t - 0.4) / 0.015)),
@@ -33,6 +33,9 @@ UNSEEN: dict[str, Callable[[Array], Array]] = {
     "hum of 0.8σ, 8 points a period": lambda t: 3 * t + 0.8 * np.sin(np.pi / 4 * t * t.size),
     "comb of 25 lines": lambda t: 10 * np.exp(20 * (np.cos(2 * np.pi * 25 * t) - 1)),
     "semicircle": lambda t: 20 * np.sqrt(np.maximum(0.09 - (t - 0.5) ** 2, 0)),
+    "rectified sine": lambda t: 9 * np.abs(np.sin(2 * np.pi * 3.7 * t)),
+    "absorption edge with ripples": lambda t: (t > 0.3) * (12 + 2 * np.sin(40 * t) / (1 + 5 * t)),
+    "staircase of 30 steps of 4σ": lambda t: 4 * np.floor(30 * t),
     "bumps at sd 300": lambda t: shape("bumps", t, 300),
     "blocks at sd 1": lambda t: shape("blocks", t, 1),
     "bumps at sd 1": lambda t: shape("bumps", t, 1),
@@ -112,9 +115,9 @@ def _summary(results: Array) -> list[str]:
     return [f"{results[:, 4].mean():.3f}", worst, f"{gmean(results[:, 0]):.2f}"]
 
 
-def unseen(args: argparse.Namespace) -> None:
+def others(args: argparse.Namespace) -> None:
     rows = []
-    for name, curve in UNSEEN.items():
+    for name, curve in OTHERS.items():
         result = average(partial(white, curve(midpoints(1000))), 200, args)
         rows.append([name, f"{result[4]:.2f}", f"{result[0]:.2f}"])
     print_table("Other curves, 1000 points", ["curve", "coverage", "width"], rows)
@@ -180,6 +183,15 @@ def noise(args: argparse.Namespace) -> None:
     print_table("Real noise and spacing", header, rows)
 
 
+def short(args: argparse.Namespace) -> None:
+    rows, sizes = [], (100, 200, 500, 1000)
+    for case in ("ar1:0.3", "ar1:0.6", "ar1:0.8", "ma:5"):
+        trials = [partial(_real, case, shape("heavisine", n, 7), "heavisine", 7) for n in sizes]
+        rows.append([NOISES[case], *(f"{average(trial, 200, args)[4]:.2f}" for trial in trials)])
+    header = ["noise", *(f"{n} points" for n in sizes)]
+    print_table("Correlated noise on short curves: heavisine at sd 7", header, rows)
+
+
 def _between(design: str, name: str, rng: Generator) -> list[float]:
     x = midpoints(1000) if design != "random" else np.sort(rng.random(1000))
     if design == "gap":
@@ -207,7 +219,9 @@ def between(args: argparse.Namespace) -> None:
     print_table("Between the samples", ["shape", *designs.values()], rows)
 
 
-TABLES = {table.__name__: table for table in (suite, lengths, curves, unseen, noise, between)}
+TABLES = {
+    table.__name__: table for table in (suite, lengths, curves, others, noise, short, between)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -170,7 +170,7 @@ def _feature_file(folder: str, points: int) -> dict[str, Array]:
 
 
 def _features(folder: str, c: dict[str, Array]) -> dict[str, tuple[Any, str]]:
-    """Return each feature as a call, fit included, and as the command's arguments."""
+    """Return each feature as a call, fit included, and as a command."""
 
     def fit(y: str = "y", x: str = "x", **options: Any) -> wc.Fit:
         return wc.fit(c[y], c[x], **options)

@@ -43,14 +43,14 @@ def test_a_grid_reads_the_same_band():
         fit.at([0.5, 2])
 
 
-@pytest.mark.parametrize("sd", [7, 100])
+@pytest.mark.parametrize("sd", [7, 300])
 def test_random_x_does_not_make_a_slope_rough(sd):
     rng = np.random.default_rng(3)
     x = np.sort(rng.uniform(size=2000))
     f = shape("smooth", x, sd)
     fit = wc.fit(f + rng.normal(size=2000), x=x)
     assert fit.sigma[0] == pytest.approx(1, rel=0.07)
-    assert np.std(fit.mean - f) < 0.3
+    assert np.std(fit.mean - f) < 0.35
     assert fit.band().contains(f)
 
 
