@@ -1,8 +1,8 @@
-"""The critical value for a statistic that slides along the data.
+"""The largest value of a standardised Gaussian sequence, from its neighbours' correlations.
 
-Moving sums are locally random walks: having crossed a limit, they cross it again and again.
-Counting each crossing, as `critical` does for a posterior, would make a wide window's band far
-too safe. Here only the first crossing of each cluster counts.
+The sequence leaves its limits either at the first point or in one step, and two neighbours'
+correlation gives the chance of each exit exactly. A rough sequence that has crossed a limit
+crosses it again and again, so only the first exit of each cluster counts.
 """
 
 import numpy as np
@@ -19,16 +19,16 @@ _BINS_PER_E_FOLD = 6
 def scan_threshold(
     correlations: Array, memory: float, dof: float, level: float, *, repeats: int = 1
 ) -> float:
-    """Return the `level` quantile of the largest |z| in a sequence of standardised moving sums.
+    """Return the `level` quantile of the largest |z| in a standardised Gaussian sequence.
 
     Parameters
     ----------
     correlations : (steps,) array
-        Of each sum with the next. Every step is taken `repeats` times.
+        Of each value with the next. Every step is taken `repeats` times.
     memory : float
-        The number of steps over which the increments stay alike; 1 for white noise.
+        The number of steps over which the increments stay alike; 1 for a random walk.
     dof : float
-        Degrees of freedom of the estimate that the sums were standardised by.
+        Degrees of freedom of the estimate that the values were standardised by.
     """
     rho = np.abs(correlations)
     rho = rho[rho < 1 - 1e-14]

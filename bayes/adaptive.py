@@ -21,7 +21,7 @@ _HAAR_REGIMES = (Regime(-8.7, 0.8, 0.05, 1.0), Regime(0.02, 0.38, 0.3, 0.3))
 
 _NEGLIGIBLE_WEIGHT = 0.01
 _SCOUT_FROM = 6000  # points
-_REWEIGHTING_PASSES = 2
+_REWEIGHTING_PASSES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +51,12 @@ class Adaptive:
         posterior = _condition(y, noise.sd, noise, wavelet)
         if not (noise.is_white and uneven(noise.sd)):
             return posterior
-        alone = on_their_own(noise.sd, posterior.variance)
+        sd = noise.sd
         for _ in range(_REWEIGHTING_PASSES):
-            pulled, sd = reweighted(y, noise.sd, posterior.mean, posterior.variance + alone)
+            doubt = posterior.variance + on_their_own(noise.sd, sd, posterior.variance)
+            pulled, sd = reweighted(y, noise.sd, posterior.mean, doubt)
             posterior = _condition(pulled, sd, noise, wavelet)
+        alone = on_their_own(noise.sd, sd, posterior.variance)
         return Perturbed(posterior, np.zeros(y.size), alone)
 
 

@@ -93,7 +93,7 @@ def _roughness(y: Array) -> float:
 
 
 def _unslid(x: Array, mean: Array, offset: Array, width: int) -> Array:
-    """Return the roughness within `width` points that the spacing causes and `offset` has not removed.
+    """Return the roughness within `width` points that the spacing causes and `offset` leaves.
 
     One window serves the whole curve, so where the slope turns quickly some is left.
     """

@@ -27,13 +27,13 @@ def uneven(sd: Array) -> bool:
     return bool(steps.mean() > 0.12 or steps.max() > 1.5)
 
 
-def on_their_own(sd: Array, variance: Array) -> Array:
-    """Return the variance that points keep because, at a jump or peak, no neighbour can help.
+def on_their_own(sd: Array, fitted_sd: Array, variance: Array) -> Array:
+    """Return the variance that imprecise points keep where, at a jump or peak, no neighbour helps.
 
-    `variance` is that of an unweighted fit, which nears the noise's at such places.
+    `variance` is that of a fit to data with `fitted_sd`, and nears their noise's at such places.
     """
-    local = running_mean(sd**2, 5, passes=2)
-    return np.minimum(variance / local, 1) ** 2 * np.maximum(sd**2 - 0.7 * local, 0)
+    sharpness = np.minimum(variance / running_mean(fitted_sd**2, 5, passes=2), 1)
+    return sharpness**1.7 * np.maximum(sd**2 - 0.5 * running_mean(sd**2, 5, passes=2), 0)
 
 
 def reweighted(y: Array, sd: Array, mean: Array, variance: Array) -> tuple[Array, Array]:

@@ -1,10 +1,18 @@
 """Critical values, against closed forms and simulation."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from scipy import integrate, signal, stats
 
-from wavecred.bands.critical import crossing_threshold
+from wavecred.bands.critical import simultaneous_critical_value
+
+
+def crossing_threshold(variance, step_variance, dof, level):
+    """Return the critical value in units of the sd at the estimated noise scale."""
+    posterior = SimpleNamespace(variance=variance, step_variance=step_variance, dof=dof)
+    return simultaneous_critical_value(posterior, level) / np.sqrt(1 - 2 / dof)
 
 
 @pytest.mark.parametrize("level", [0.5, 0.8, 0.95, 0.999])

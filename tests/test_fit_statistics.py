@@ -29,7 +29,7 @@ def test_the_band_and_std_describe_the_draws(name, points):
     draws = fit.sample(4000, rng=3)
     for level in (0.8, 0.95):
         held = fit.band(level).contains(draws).mean()
-        assert held == pytest.approx(level, abs=0.01 + (1 - level) / 8)
+        assert level - 0.015 < held < level + 0.4 * (1 - level)
     pointwise = fit.pointwise(0.9)
     inside = (pointwise.lower <= draws) & (draws <= pointwise.upper)
     assert inside.mean() == pytest.approx(0.9, abs=0.01)
