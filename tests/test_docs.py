@@ -55,10 +55,14 @@ def test_commands_run_and_write_what_they_name(code, scratch):
                 assert (scratch / value).stat().st_size > 0
 
 
-def test_the_first_example_draws_its_pictures(scratch, monkeypatch):
-    monkeypatch.setattr("sys.argv", ["first_band.py"])
-    runpy.run_path("examples/first_band.py", run_name="__main__")
-    assert {path.name for path in scratch.glob("*.png")} == {"band.png", "spike.png"}
+@pytest.mark.parametrize(
+    ("script", "pictures"),
+    [("first_band.py", {"band", "spike"}), ("real_data.py", {"nile", "co2", "spectrum"})],
+)
+def test_examples_draw_their_pictures(script, pictures, scratch, monkeypatch):
+    monkeypatch.setattr("sys.argv", [script])
+    runpy.run_path(f"examples/{script}", run_name="__main__")
+    assert {path.stem for path in scratch.glob("*.png")} == pictures
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
