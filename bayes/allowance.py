@@ -15,7 +15,7 @@ from wavecred.wavelets.frame import Frame, hand_down
 
 _KEPT = 0.9
 _BORDERLINE = 20.0
-_DOUBT = 1.4
+_DOUBT, _DOUBT_GROWTH = 1.4, -0.85
 _INHERITED, _INHERITED_AGAIN = 0.56, 0.47
 _BUSY_LEVEL, _BUSY_KNEE, _BUSY_MARGIN = 0.6, 0.12, 6.0
 _UNSEEN, _UNSEEN_DECAY, _UNSEEN_GROWTH = 0.3, 1.35, -0.5
@@ -28,10 +28,12 @@ def allowance(frame: Frame, details: list[Array], shrinkages: list[Shrinkage]) -
     """Return the variance that one wavelet's tree calls for, on each level of details."""
     levels: list[Array] = []
     inherited = np.zeros_like(details[-1])
+    # A short curve has more features that span only a point or two.
+    shortness = min(frame.points / 1000, 1) ** _DOUBT_GROWTH
     for level in reversed(range(frame.depth)):
         shrinkage, squares = shrinkages[level], details[level] ** 2
         doubt = shrinkage.variance * squares  # the variance of the conditional means
-        doubt *= np.sqrt(doubt)
+        doubt *= shortness * np.sqrt(doubt)
         own = _KEPT * (1 - shrinkage.dropped) + _BORDERLINE * shrinkage.borderline + _DOUBT * doubt
         levels.append(own + inherited + _busy(squares[:, : frame.inside(level)]))
         if level:

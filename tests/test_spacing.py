@@ -83,7 +83,7 @@ def test_dates_stay_dates():
         assert (band.x == days.to_numpy()).all()
         np.testing.assert_allclose(band.upper, expected)
     fit = wc.fit(Y, x=days)
-    assert fit.at(2).x.tolist() == [days[0], days[-1]]
+    assert (fit.at(2).x == days[[0, -1]].to_numpy()).all()
     assert "2020-01-01" in str(fit)
     with pytest.raises(ValueError, match="dates"):
         fit.at([1.0, 2.0])
