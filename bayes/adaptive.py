@@ -101,8 +101,8 @@ class _View:
         self, bases: Frame, y: Array, local: list[Array], correlation: Array, name: str
     ) -> None:
         self.name, self._bases, self._y = name, bases, y
-        self._gains = level_gains(correlation, name, bases.depth)
-        self._noises = [np.sqrt(g * part) for g, part in zip(self._gains, local[:-1], strict=False)]
+        self.gains = level_gains(correlation, name, bases.depth)
+        self._noises = [np.sqrt(g * part) for g, part in zip(self.gains, local[:-1], strict=False)]
         self._levels = bases.analyse(y, name)
         self.details = [
             np.divide(level, sd, dtype=np.float32)
@@ -111,7 +111,7 @@ class _View:
 
     def tree(self, shifts: int | None = None) -> Tree:
         regimes = _HAAR_REGIMES if self.name in ("haar", "db1") else _REGIMES
-        return Tree(self._bases, [level[:shifts] for level in self.details], self._gains, regimes)
+        return Tree(self._bases, [level[:shifts] for level in self.details], self.gains, regimes)
 
     def score(self, tree: Tree) -> float:
         """Return the log of the wavelet's weight, up to a constant."""
@@ -144,7 +144,7 @@ def _average_wavelets(
         if view.name in _weights(scores):
             shrinkages = tree.shrinkage()
             means[view.name] = view.shrunk(shrinkages)
-            allowances[view.name] = allowance(bases, view.details, shrinkages)
+            allowances[view.name] = allowance(bases, view.details, shrinkages, view.gains)
         del tree  # the largest thing in memory, so gone before the next is built
     weights = _weights(scores)
     mean = sum(weight * means[name] for name, weight in weights.items())

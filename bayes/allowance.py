@@ -24,12 +24,14 @@ _CEILING = 1.6
 _END, _END_REACH = 0.2, 0.55
 
 
-def allowance(frame: Frame, details: list[Array], shrinkages: list[Shrinkage]) -> list[Array]:
+def allowance(
+    frame: Frame, details: list[Array], shrinkages: list[Shrinkage], gains: Array
+) -> list[Array]:
     """Return the variance that one wavelet's tree calls for, on each level of details."""
     levels: list[Array] = []
     inherited = np.zeros_like(details[-1])
     # A short curve has more features that span only a point or two.
-    shortness = min(frame.points / 1000, 1) ** _DOUBT_GROWTH
+    shortness = min(_independent_points(frame, gains) / 1000, 1) ** _DOUBT_GROWTH
     for level in reversed(range(frame.depth)):
         shrinkage, squares = shrinkages[level], details[level] ** 2
         doubt = shrinkage.variance * squares  # the variance of the conditional means
@@ -50,7 +52,7 @@ def coefficient_variances(
     `gains` are the levels' noise variances, and `strength` is the curve's variance over the
     coarsest of them. If the noise is `ambiguous`, its correlated part may be signal.
     """
-    independent_points = frame.points / max(gains[-1], 1)
+    independent_points = _independent_points(frame, gains)
     # A weak curve shows too few levels to prove that it is smooth.
     unseen = _UNSEEN * (independent_points / 1024) ** _UNSEEN_GROWTH * (1 + _WEAK / (1 + strength))
     variances = []
@@ -63,6 +65,11 @@ def coefficient_variances(
     for variance, (columns, distance) in zip(variances, frame.ends, strict=True):
         variance[:, columns] += _END * np.exp(-((distance / _END_REACH) ** 2))
     return variances
+
+
+def _independent_points(frame: Frame, gains: Array) -> float:
+    """Return the length of a curve in white noise that would show as much."""
+    return frame.points / max(float(gains[-1]), 1)
 
 
 def _busy(squares: Array) -> float:
