@@ -75,7 +75,10 @@ def _condition(y: Array, sd: Array, noise: Noise, wavelet: str | None) -> Adapti
     gains = level_gains(noise.correlation, SPREADING_WAVELET, bases.depth)
     strength = float(mean.var() / (gains[-1] * local[-1].mean()))
     relative = coefficient_variances(bases, allowances, gains, strength, noise.ambiguous)
-    variances = [v * (gain * part) for v, gain, part in zip(relative, gains, local, strict=True)]
+    variances = [
+        np.multiply(v, gain * part, dtype=np.float32)
+        for v, gain, part in zip(relative, gains, local, strict=True)
+    ]
     variance, step_variance = (part[::direction] for part in bases.spread(variances))
     units = np.broadcast_to(unit, y.shape)
     step_variance = units[1:] * units[:-1] * step_variance + np.diff(units) * np.diff(
@@ -102,11 +105,13 @@ class _View:
     ) -> None:
         self.name, self._bases, self._y = name, bases, y
         self.gains = level_gains(correlation, name, bases.depth)
-        self._noises = [np.sqrt(g * part) for g, part in zip(self.gains, local[:-1], strict=False)]
-        self._levels = bases.analyse(y, name)
+        self._sds = [
+            np.sqrt(gain * part, dtype=np.float32)
+            for gain, part in zip(self.gains, local[:-1], strict=False)
+        ]
         self.details = [
             np.divide(level, sd, dtype=np.float32)
-            for level, sd in zip(self._levels, self._noises, strict=False)
+            for level, sd in zip(bases.analyse(y, name), self._sds, strict=False)
         ]
 
     def tree(self, shifts: int | None = None) -> Tree:
@@ -119,8 +124,10 @@ class _View:
 
     def shrunk(self, shrinkages: list[Shrinkage]) -> Array:
         """Return the posterior mean of the curve."""
-        dropped = [level * s.dropped for level, s in zip(self._levels, shrinkages, strict=False)]
-        return self._y - self._bases.synthesise([*dropped, 0 * self._levels[-1]], self.name)
+        # What is dropped is as small as the noise, so single precision is enough for it.
+        parts = zip(self.details, shrinkages, self._sds, strict=True)
+        dropped = [detail * shrinkage.dropped * sd for detail, shrinkage, sd in parts]
+        return self._y - self._bases.synthesise([*dropped, np.zeros_like(dropped[-1])], self.name)
 
 
 def _average_wavelets(

@@ -130,13 +130,14 @@ class Frame:
 
     def spread(self, variances: list[Array]) -> tuple[Array, Array]:
         """Return Var f[i] and Var(f[i + 1] - f[i]) for `deviations` with these variances."""
-        total = np.zeros((2, self.period))
+        total = np.zeros((2, self.period), variances[0].dtype)
         for level, scale, kernel in zip(variances, self.scales, self._kernels, strict=True):
             wrapped = np.concatenate([level[:, -2:], level, level[:, :1]], axis=1)
             columns = level.shape[1]
             lagged = np.concatenate([wrapped[:, lag : lag + columns] for lag in (3, 2, 1, 0)])
-            total.reshape(2, columns, scale)[:] += lagged.T @ kernel
-        return total[0, : self.points], total[1, : self.points - 1]
+            total.reshape(2, columns, scale)[:] += lagged.T @ kernel.astype(total.dtype)
+        variance, step_variance = total[:, : self.points].astype(float)
+        return variance, step_variance[:-1]
 
     def deviations(self, sds: list[Array], count: int, rng: np.random.Generator) -> Array:
         """Draw curves whose coefficients are independent, with mean zero and these sds."""
