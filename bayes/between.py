@@ -2,7 +2,8 @@
 
 Between two samples the curve is their chord plus a Brownian bridge. The assumption sets the
 bridge's size: inside a gap, the curve strays from its chord no more than the estimate does over
-nearby stretches of about the same length.
+nearby stretches of about the same length. A bridge is pinned at the samples, yet a jump may lie
+right beside one, so a sawtooth is added where the curve changes abruptly.
 """
 
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from wavecred.wavelets.arrays import Array, Indices
 
 _PROBES = np.arange(-10, 15) / 4  # in lengths of the gap, from its left end
 _SD_PER_STRAY = 0.6
+_SD_PER_JUMP = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,7 @@ class Between:
     fraction: Array  # how far along that interval it is
     knots: Indices  # where the samples are among the points
     increments: Array  # the variance that the Brownian motion gains before each point
+    sawtooth: Array  # is multiplied by one standard normal for each interval
 
     @property
     def dof(self) -> float:
@@ -35,7 +38,8 @@ class Between:
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         steps = rng.standard_normal((count, self.mean.size)) * np.sqrt(self.increments)
-        walk = np.cumsum(steps, axis=1) * scale_draws(self.dof, count, rng)
+        jumps = rng.standard_normal((count, self.knots.size))[:, self.left] * self.sawtooth
+        walk = (np.cumsum(steps, axis=1) + jumps) * scale_draws(self.dof, count, rng)
         pinned = self.source.sample(count, rng) - walk[:, self.knots]
         return walk + _chord(pinned, self.left, self.fraction)
 
@@ -64,15 +68,19 @@ def between(source: Posterior, samples: Array, x: Array) -> Posterior:
     rate = rates[np.append(interval, interval[-1])]
     outside = np.maximum(samples[0] - x, 0) + np.maximum(x - samples[-1], 0)
     bow = fraction * (1 - fraction)
-    variance = _chord(source.variance, left, fraction)
+    sawtooth = _SD_PER_JUMP * _jumps(source.mean, samples)[left] * (1 - 2 * fraction) * (bow > 0)
+    variance = _chord(source.variance, left, fraction) + sawtooth**2
     variance += rate * (bow * np.diff(samples)[left] + outside)
     step_variance = None
     if source.step_variance is not None:
         variance -= bow * source.step_variance[left]
         share = np.diff(left + fraction)
         step_variance = share**2 * source.step_variance[left[:-1]] + increments[1:] * (1 - share)
+        step_variance += np.diff(sawtooth) ** 2
     mean = _chord(source.mean, left, fraction)
-    return Between(source, mean, variance, step_variance, left, fraction, knots, increments)
+    return Between(
+        source, mean, variance, step_variance, left, fraction, knots, increments, sawtooth
+    )
 
 
 def _chord(values: Array, left: Indices, fraction: Array) -> Array:
@@ -91,6 +99,13 @@ def _strays(mean: Array, samples: Array, starts: Array, lengths: Array) -> Array
             stray = np.abs((values[: -2 * lag] + values[2 * lag :]) / 2 - values[lag:-lag])
             strays[batch] = np.maximum(strays[batch], weight * stray.max(axis=0))
     return strays
+
+
+def _jumps(mean: Array, samples: Array) -> Array:
+    """Return the part of each interval's rise that equal stretches on either side do not share."""
+    lengths, rises = np.diff(samples), np.diff(mean)
+    before, after = np.interp([samples[:-1] - lengths, samples[1:] + lengths], samples, mean)
+    return np.minimum(np.abs(rises), np.abs(rises - (after - before - rises) / 2))
 
 
 def _drift(source: Posterior, samples: Array, end: int, length: float) -> float:
