@@ -8,7 +8,7 @@ from wavecred.bayes.allowance import allowance, coefficient_variances
 from wavecred.bayes.noise import Noise
 from wavecred.bayes.perturbed import Perturbed
 from wavecred.bayes.posterior import FittedPosterior, scale_draws
-from wavecred.bayes.tree import Regime, Shrinkage, Tree
+from wavecred.bayes.tree import HAAR_REGIMES, REGIMES, Shrinkage, Tree
 from wavecred.bayes.weighting import envelope, on_their_own, reweighted, uneven
 from wavecred.wavelets.arrays import Array, reads_backwards
 from wavecred.wavelets.frame import SPREADING_WAVELET, Frame, frame, level_gains
@@ -16,8 +16,6 @@ from wavecred.wavelets.frame import SPREADING_WAVELET, Frame, frame, level_gains
 # docs/method.md says what each constant does and how they were chosen.
 _LOG_ODDS = {"haar": 2.0, "db2": 2.0, "sym8": -2.3}
 _TEMPERATURE = 3.7
-_REGIMES = (Regime(-3.3, 0.8, 0.05, 0.999), Regime(-0.27, 0.38, 0.3, 0.475))
-_HAAR_REGIMES = (Regime(-8.7, 0.8, 0.05, 1.0), Regime(0.02, 0.38, 0.3, 0.3))
 
 _NEGLIGIBLE_WEIGHT = 0.01
 _SCOUT_FROM = 6000  # points
@@ -115,8 +113,9 @@ class _View:
         ]
 
     def tree(self, shifts: int | None = None) -> Tree:
-        regimes = _HAAR_REGIMES if self.name in ("haar", "db1") else _REGIMES
-        return Tree(self._bases, [level[:shifts] for level in self.details], self.gains, regimes)
+        regimes = HAAR_REGIMES if self.name in ("haar", "db1") else REGIMES
+        inside = [self._bases.inside(level) for level in range(self._bases.depth)]
+        return Tree([level[:shifts] for level in self.details], inside, self.gains, regimes)
 
     def score(self, tree: Tree) -> float:
         """Return the log of the wavelet's weight, up to a constant."""

@@ -40,6 +40,11 @@ def moving_average(width: int) -> Correlation:
     return Correlation(1 - np.arange(width) / width, f"a moving average of {width} points")
 
 
+def smoothed_by_boxcar(width: int) -> Correlation:
+    """Return a moving average as an instrument leaves it, with a trace of white noise."""
+    return _with_floor(moving_average(width), 0.002)
+
+
 @cache
 def candidates() -> list[Correlation]:
     """Return white first, then autoregressive, smoothed and mixed noise."""
@@ -47,7 +52,7 @@ def candidates() -> list[Correlation]:
     phis = (-0.6, -0.45, -0.3, *usual, 0.88, 0.91, 0.94, 0.96, 0.975, 0.985)
     found = [WHITE, *map(autoregressive, phis)]
     for width in (*range(2, 13), 13, 15, 17, 19, 21, 25, 31):
-        found.append(_with_floor(moving_average(width), 0.002))
+        found.append(smoothed_by_boxcar(width))
     for width in (3, 5, 7, 9, 11, 15):
         found.append(_with_floor(moving_average(width), 0.05))
     for sd in (0.55, 0.7, 0.85, 1.0, 1.25, 1.6, 2.0, 2.6, 3.4, 4.5):

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from wavecred.bayes.correlation import WHITE, Correlation, candidates
+from wavecred.bayes.correlation_evidence import correlation_among_features
 from wavecred.bayes.noise import CHI2_MEDIAN, SHORT_CURVE, filtered_variance
 from wavecred.bayes.outliers import find_outliers
 from wavecred.bayes.window_spectra import window_spectra
@@ -17,6 +18,7 @@ from wavecred.wavelets.arrays import Array, Mask
 
 _FEWEST_POINTS = 64
 _MOST_WINDOWS = 96
+_AMPLE_CALM = 1500  # points in calm windows, which overlap by half
 _SPIKE = 5.0  # robust sds of a window's first or second differences
 _CONTRAST_WIDTHS = (1, 2, 4, 8)
 # The rest are differences of log likelihood.
@@ -37,10 +39,19 @@ def find_correlation(y: Array, *, insist: bool = False) -> tuple[Correlation, bo
     if y.size < _FEWEST_POINTS:
         return WHITE, False
     length = int(np.clip(y.size // 128 * 16, 32, 128))
-    model = window_spectra(length)
     windows = _calm_windows(y, length)
-    if len(windows) < 3:
+    correlation, alike = _from_windows(y, windows, insist)
+    if correlation is WHITE and windows.size < _AMPLE_CALM:
+        correlation = correlation_among_features(y)
+        alike = correlation is not WHITE
+    return correlation, alike
+
+
+def _from_windows(y: Array, windows: Array, insist: bool) -> tuple[Correlation, bool]:
+    count, length = windows.shape
+    if count < 3:
         return WHITE, False
+    model = window_spectra(length)
     power = np.abs((windows - windows[:, :1]) @ model.transform) ** 2
     power /= power.mean(axis=1, keepdims=True)
     if not insist and _looks_flat(power):

@@ -12,11 +12,11 @@ from functools import cache, lru_cache
 import numpy as np
 
 from wavecred.wavelets.arrays import Array
-from wavecred.wavelets.frame import Frame, hand_down, sibling_products
+from wavecred.wavelets.frame import hand_down, sibling_products
 
 _LOWEST = -4  # this state stands for an exact zero
 _SURPRISE = 1.7e-5  # the chance of a child at the noise level under any parent whatever
-_EVIDENCE_WEIGHT = 1.12  # averaging over shifts blurs each tree's verdict; this restores it
+EVIDENCE_WEIGHT = 1.12  # averaging over shifts blurs each tree's verdict; this restores it
 _LOG_FLOOR = -50.0  # keeps products of likelihoods and messages within float32
 
 
@@ -30,7 +30,9 @@ class Regime:
     persistence: float
 
 
-Regimes = tuple[Regime, Regime]
+Regimes = tuple[Regime, Regime]  # smooth, then rough
+REGIMES = (Regime(-3.3, 0.8, 0.05, 0.999), Regime(-0.27, 0.38, 0.3, 0.475))
+HAAR_REGIMES = (Regime(-8.7, 0.8, 0.05, 1.0), Regime(0.02, 0.38, 0.3, 0.3))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,11 +54,15 @@ class Tree:
     ----------
     details : list of (shifts, k) arrays
         Coefficients divided by their noise's sd.
+    inside : list of int
+        How many of each level's columns lie over the data, and so count as evidence.
     gains : array
         Each level's noise variance, up to a common factor.
     """
 
-    def __init__(self, frame: Frame, details: list[Array], gains: Array, regimes: Regimes) -> None:
+    def __init__(
+        self, details: list[Array], inside: list[int], gains: Array, regimes: Regimes
+    ) -> None:
         self._shapes = [level.shape for level in details]
         squares = [np.square(level, dtype=np.float32) for level in details]
         # Each level keeps only the states that its largest coefficient can need.
@@ -70,11 +76,12 @@ class Tree:
         self._messages: list[Array] = []
         self.log_evidence = 0.0
         for level, (square, count) in enumerate(zip(squares, states, strict=True)):
-            inside = frame.inside(level)
             variances = _state_variances(count)
             log_marginal = self._absorb(level, square.ravel(), variances).reshape(square.shape)
-            per_basis = log_marginal[:, :inside].sum(dtype=float) / len(square)
-            self.log_evidence += per_basis - _EVIDENCE_WEIGHT * inside * np.log(gains[level]) / 2
+            per_basis = log_marginal[:, : inside[level]].sum(dtype=float) / len(square)
+            self.log_evidence += (
+                per_basis - EVIDENCE_WEIGHT * inside[level] * np.log(gains[level]) / 2
+            )
 
     def shrinkage(self) -> list[Shrinkage]:
         """Run the downward pass. It uses up the upward one, so call it once."""
@@ -97,10 +104,10 @@ class Tree:
         """Weigh a level's states by its data and children; return log marginal likelihoods."""
         features = np.ones((3, squares.size), dtype=np.float32)
         features[0] = squares
-        features[2] = -_EVIDENCE_WEIGHT / 2 * np.log1p(squares)  # near the largest log-likelihood
+        features[2] = -EVIDENCE_WEIGHT / 2 * np.log1p(squares)  # near the largest log-likelihood
         weights = np.full((variances.size, 3), -1, dtype=np.float32)
-        weights[:, 0] = -_EVIDENCE_WEIGHT / 2 / (1 + variances)
-        weights[:, 1] = -_EVIDENCE_WEIGHT / 2 * np.log1p(variances)
+        weights[:, 0] = -EVIDENCE_WEIGHT / 2 / (1 + variances)
+        weights[:, 1] = -EVIDENCE_WEIGHT / 2 * np.log1p(variances)
         likelihood = weights @ features
         np.exp(np.maximum(likelihood, _LOG_FLOOR, out=likelihood), out=likelihood)
         if level:

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from wavecred.bayes import tree
-from wavecred.wavelets.frame import Frame
 
 REGIMES = (tree.Regime(-2.0, 1.0, 0.3, 0.9), tree.Regime(-0.7, 0.4, 0.3, 0.7))
 
@@ -19,13 +18,13 @@ def test_passes_match_enumeration(seed):
     # Two levels: a ring of four children, under two shifted rows of two parents each.
     rng = np.random.default_rng(seed)
     children, parents = rng.uniform(-3, 3, (1, 4)), rng.uniform(-3.9, 3.9, (2, 2))
-    fine, coarse = tree.Tree(Frame(16), [children, parents], np.ones(2), REGIMES).shrinkage()
+    fine, coarse = tree.Tree([children, parents], [4, 2], np.ones(2), REGIMES).shrinkage()
 
     prior = np.tile(tree._state_variances(7), 2)
     factor, step = 1 / (1 + prior), tree._transitions(REGIMES, 7, 7, 0.0).astype(float)
 
     def likelihood(d):
-        return (np.exp(-(d**2) / 2 / (1 + prior)) / np.sqrt(1 + prior)) ** tree._EVIDENCE_WEIGHT
+        return (np.exp(-(d**2) / 2 / (1 + prior)) / np.sqrt(1 + prior)) ** tree.EVIDENCE_WEIGHT
 
     child_laws = np.zeros((4, prior.size))
     for shift, column in np.ndindex(2, 2):
