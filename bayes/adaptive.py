@@ -9,7 +9,7 @@ from wavecred.bayes.noise import Noise
 from wavecred.bayes.perturbed import Perturbed
 from wavecred.bayes.posterior import FittedPosterior, scale_draws
 from wavecred.bayes.tree import HAAR_REGIMES, REGIMES, Shrinkage, Tree
-from wavecred.bayes.weighting import envelope, on_their_own, reweighted, uneven
+from wavecred.bayes.weighting import envelope, in_bursts, on_their_own, reweighted, uneven
 from wavecred.wavelets.arrays import Array, reads_backwards
 from wavecred.wavelets.frame import SPREADING_WAVELET, Frame, frame, level_gains
 
@@ -47,15 +47,15 @@ class Adaptive:
 
     def condition(self, y: Array, noise: Noise, wavelet: str | None) -> FittedPosterior:
         posterior = _condition(y, noise.sd, noise, wavelet)
-        if not (noise.is_white and uneven(noise.sd)):
-            return posterior
-        sd = noise.sd
-        for _ in range(_REWEIGHTING_PASSES):
-            doubt = posterior.variance + on_their_own(noise.sd, sd, posterior.variance)
-            pulled, sd = reweighted(y, noise.sd, posterior.mean, doubt)
-            posterior = _condition(pulled, sd, noise, wavelet)
-        alone = on_their_own(noise.sd, sd, posterior.variance)
-        return Perturbed(posterior, np.zeros(y.size), alone)
+        extra = in_bursts(noise.sd) if noise.wandering else np.zeros(y.size)
+        if noise.is_white and uneven(noise.sd):
+            sd = noise.sd
+            for _ in range(_REWEIGHTING_PASSES):
+                doubt = posterior.variance + on_their_own(noise.sd, sd, posterior.variance)
+                pulled, sd = reweighted(y, noise.sd, posterior.mean, doubt)
+                posterior = _condition(pulled, sd, noise, wavelet)
+            extra += on_their_own(noise.sd, sd, posterior.variance)
+        return Perturbed(posterior, np.zeros(y.size), extra) if extra.any() else posterior
 
 
 def _condition(y: Array, sd: Array, noise: Noise, wavelet: str | None) -> AdaptivePosterior:

@@ -7,7 +7,7 @@ only the finest levels, given the rest: on coarser ones any strong signal would 
 import numpy as np
 
 from wavecred.bayes.correlation import WHITE, Correlation, autoregressive, smoothed_by_boxcar
-from wavecred.bayes.noise_level import constant_variance, finest_detail
+from wavecred.bayes.detail import constant_variance, finest_detail
 from wavecred.bayes.tree import EVIDENCE_WEIGHT, REGIMES, Tree
 from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.frame import Frame, frame, level_gains

@@ -26,6 +26,8 @@ class Noise:
         The model in words, for the summary.
     ambiguous : bool
         Whether the correlated part could as well be a rough signal.
+    wandering : bool
+        Whether `sd` was traced along x, so that a short rise in it could be a fast oscillation.
     """
 
     sd: Array
@@ -33,6 +35,7 @@ class Noise:
     dof: float = np.inf
     description: str = "white"
     ambiguous: bool = False
+    wandering: bool = False
 
     @property
     def is_white(self) -> bool:

@@ -11,14 +11,10 @@ from wavecred.bayes.correlation import (
     moving_average,
 )
 from wavecred.bayes.correlation_search import find_correlation
+from wavecred.bayes.detail import constant_variance, finest_detail
 from wavecred.bayes.noise import Noise
-from wavecred.bayes.noise_level import (
-    DOF_PER_POINT,
-    constant_variance,
-    find_variance,
-    finest_detail,
-)
-from wavecred.bayes.rounding import dithered, live_points
+from wavecred.bayes.noise_level import DOF_PER_POINT, find_variance
+from wavecred.bayes.rounding import dithered, lattice_step, live_points
 from wavecred.wavelets.arrays import Array, reads_backwards
 
 _KINDS = {"constant": "", "varying": ", changing along x", "counts": ", growing with the signal"}
@@ -69,7 +65,7 @@ def estimate_noise(y: Array, relative_sd: Array, spec: NoiseSpec) -> Noise:
     values = dithered(y[live])
     correlation, ambiguous = _correlation(values, spec)
     detail = finest_detail(values, correlation.values, relative_sd[live])
-    variance, kind = find_variance(values, detail, spec.variance)
+    variance, kind = find_variance(values, detail, spec.variance, lattice_step(y))
     if np.ndim(variance):
         variance = np.interp(np.arange(y.size), live, variance)
     sd = (np.sqrt(variance) * relative_sd)[::turn]
@@ -77,7 +73,8 @@ def estimate_noise(y: Array, relative_sd: Array, spec: NoiseSpec) -> Noise:
     if spec.correlation is None:
         # What matters is then the noise in long averages, of which there are fewer.
         dof = max(dof / correlation.memory, min(dof, 16))
-    return Noise(sd, correlation.values, dof, correlation.name + _KINDS[kind], ambiguous)
+    description = correlation.name + _KINDS[kind]
+    return Noise(sd, correlation.values, dof, description, ambiguous, kind == "varying")
 
 
 def stated_noise(y: Array, sd: Array, spec: NoiseSpec) -> tuple[Noise, float | None]:

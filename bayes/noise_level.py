@@ -4,14 +4,15 @@ All three are judged on the curve's finest detail, by one heavy-tailed likelihoo
 few large values at jumps and peaks count for little.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
 
 import numpy as np
 
-from wavecred.bayes.noise import CHI2_MEDIAN, filtered_variance
-from wavecred.bayes.windows import filtered, running_max, running_mean
-from wavecred.wavelets.arrays import Array, Indices, Mask
-from wavecred.wavelets.filters import filters
+from wavecred.bayes.detail import Detail, constant_variance
+from wavecred.bayes.windows import running_mean
+from wavecred.wavelets.arrays import Array, Indices
+
+_Law = Callable[[Array], Array]  # from the signal's height to the noise's variance
 
 DOF_PER_POINT = 0.45  # the finest level holds half of the coefficients, and a few are left out
 _TAILS = 7.0  # degrees of freedom of the likelihood's Student law
@@ -19,60 +20,19 @@ _STEP = 0.25  # between the log variances that are compared
 _BLOCK, _MOST_BLOCKS = 12, 400
 _DRIFTS = (0.15, 0.35, 0.9)  # sd of the change in log variance from block to block
 _LEAP = 3e-3  # chance of an abrupt change
-_REJECT_CONSTANT = 6.0  # log likelihood ratio
+_REJECT_CONSTANT, _REJECT_POISSON, _POWER_LAW_COST = 3.0, 2.0, 1.0  # log likelihood ratios
+_KNEES = np.geomspace(1e-3, 10, 14)  # heights are shares of the curve's range
+_LEAST_HEIGHT = 0.003
+_FEWEST_AT_TOP = 4  # independent details
+_MOST_UNSEEN_SHARE = 0.08  # the noise's sd over the signal's height
 _STUDENT_TO_NORMAL = 1.26  # a normal law's variance over the squared scale that this one fits to it
 
 
-@dataclass(frozen=True, eq=False)
-class Detail:
-    """The finest detail of a curve, squared, in units in which noise of sd 1 has mean 1."""
-
-    squares: Array
-    coarser: Array  # the local mean of the next level's squares
-    usable: Mask  # false where its shape shows that it is signal
-
-
-def finest_detail(y: Array, correlation: Array, relative_sd: Array) -> Detail:
-    """Return the detail of `y`, whose noise has this correlation and is known up to a factor."""
-    low, high = filters("db4" if y.size >= 48 else "db2")
-    dilated = np.zeros(2 * high.size - 1)
-    dilated[::2] = high
-    squares = []
-    for taps in (high, np.convolve(low, dilated)):
-        gain = filtered_variance(correlation, taps)
-        local = filtered(relative_sd**2, taps**2) if np.ptp(relative_sd) else relative_sd**2
-        squares.append(filtered(y, taps) ** 2 / (gain * local))
-    fine, coarser = (running_mean(square, 17) for square in squares)
-    usable = (coarser <= 4.5 * fine) & ~_near_events(squares[0])
-    return Detail(squares[0], coarser, usable | (usable.mean() < 0.3))
-
-
-def _near_events(squares: Array) -> Mask:
-    """Mark bursts of detail too short to be a change in the noise: jumps, cusps and glitches."""
-    local = running_mean(squares, 9)
-    padded = np.pad(local, 10, "reflect")
-    return running_max(local > 6 * np.maximum(padded[:-20], padded[20:]), 7)
-
-
-def constant_variance(detail: Detail) -> float:
-    """Return the noise's variance from the stretches of detail that hold nothing else."""
-    variance = np.median(detail.squares[:: 1 + detail.squares.size // 10_000]) / CHI2_MEDIAN
-    loudest = running_max(running_mean(detail.squares, 7), 7)
-    for _ in range(3):
-        quiet = loudest < 4.5 * variance
-        if not quiet.any():
-            return float(detail.squares.mean())
-        # Weak jumps hide in the finest detail but show in the next.
-        quieter = quiet & (detail.coarser < 3 * variance)
-        chosen = quieter if np.count_nonzero(quieter) > 0.4 * quiet.size else quiet
-        variance = 1.016 * detail.squares[chosen].mean()  # restores pure noise's loud stretches
-    return float(variance)
-
-
-def find_variance(y: Array, detail: Detail, kind: str) -> tuple[Array | float, str]:
+def find_variance(y: Array, detail: Detail, kind: str, step: float) -> tuple[Array | float, str]:
     """Return the noise's variance and its kind: "constant", "varying" or "counts".
 
-    `kind` is one of these, or "auto" to stay constant unless the data reject that.
+    `kind` is one of these, or "auto" to stay constant unless the data reject that. `step` is
+    that of the lattice on which `y` lies, as counts do, or 0.
     """
     constant = constant_variance(detail)
     if kind == "constant" or (kind == "auto" and y.size < 4 * _BLOCK):
@@ -82,7 +42,7 @@ def find_variance(y: Array, detail: Detail, kind: str) -> tuple[Array | float, s
     if kind == "auto":
         found["constant"] = table.constant_score() + _REJECT_CONSTANT, 1.0
     if kind != "varying":
-        found["counts"] = _growing_with_signal(y, table)
+        found["counts"] = _growing_with_signal(y, table, step)
     if kind != "counts":
         found["varying"] = _changing_along_x(table, max([-np.inf] + [s for s, _ in found.values()]))
     best = max(found, key=lambda name: found[name][0])
@@ -101,17 +61,22 @@ class _Table:
         logs = np.clip(np.log(ratio + 1e-300), smallest, self.log_variances[-1] + 4)
         self._bins = ((logs - smallest) / _STEP).astype(int)
         # Neighbouring details are two views of the same noise.
-        self._weights = 0.5 * detail.usable
+        self.weights = 0.5 * detail.usable
         squares = np.exp(smallest + _STEP * (np.arange(self._bins.max() + 1)[:, None] + 0.5))
         standard = _STUDENT_TO_NORMAL * squares / np.exp(self.log_variances)
         self._fits = -(_TAILS + 1) / 2 * np.log1p(standard / _TAILS) - self.log_variances / 2
-        self.points = ratio.size
+        self.points, self.constant = ratio.size, constant
 
     def by_group(self, groups: Indices) -> Array:
         """Return an array (groups, variances)."""
         bins, count = len(self._fits), groups.max() + 1
-        counts = np.bincount(groups * bins + self._bins, self._weights, count * bins)
+        counts = np.bincount(groups * bins + self._bins, self.weights, count * bins)
         return counts.reshape(count, bins) @ self._fits
+
+    def along(self, fits: Array, log_variances: Array) -> Array:
+        """Sum the groups' `fits`, each at its own log variance on the last axis."""
+        places = ((log_variances - self.log_variances[0]) / _STEP + 0.5).astype(int)
+        return fits[np.arange(len(fits)), np.minimum(places, fits.shape[1] - 1)].sum(axis=-1)
 
     def constant_score(self) -> float:
         return float(self.by_group(np.zeros(self.points, dtype=int)).max())
@@ -145,9 +110,7 @@ def _changing_along_x(table: _Table, to_beat: float) -> tuple[float, Array | flo
         posterior[block] *= moves[drift] @ (posterior[block + 1] / predicted)
     log_variance = posterior @ table.log_variances
     doubt = posterior @ table.log_variances**2 - log_variance**2
-    log_variance += np.minimum(
-        doubt / 2, 0.5
-    )  # from the mean of the log towards that of the variance
+    log_variance += np.minimum(doubt / 2, 0.5)  # from the log's mean towards the variance's
     # A leap can lie anywhere in its block, so the louder side takes the whole of it.
     padded = np.pad(log_variance, 1, "edge")
     log_variance = np.maximum(log_variance, np.maximum(padded[:-2], padded[2:]) - 1)
@@ -155,25 +118,52 @@ def _changing_along_x(table: _Table, to_beat: float) -> tuple[float, Array | flo
     return scores[drift], np.exp(np.interp(np.arange(table.points), centres, log_variance))
 
 
-def _growing_with_signal(y: Array, table: _Table) -> tuple[float, Array | float]:
-    """Fit a·(1 + height / knee)^p for p of 1 (counts) and 2, with the height from either side."""
+def _growing_with_signal(y: Array, table: _Table, step: float) -> tuple[float, Array | float]:
+    """Fit the variance as a function of the height above either extreme of the curve."""
     smooth = running_mean(y, 3, passes=3)
     low, high = np.quantile(smooth[:: 1 + y.size // 20_000], [0.02, 0.98])
     span = max(high - low, np.ptp(smooth) * 1e-4)
-    knees = np.geomspace(1e-3, 10, 14)[:, None]
-    best: tuple[float, Array | float] = -np.inf, 1.0
-    for height in (np.maximum(smooth - low, 0) / span, np.maximum(high - smooth, 0) / span):
-        groups = (3 * np.log1p(height / 0.003)).astype(int)
+    found = []
+    for sign, base in ((1, low), (-1, high)):
+        height, raw = np.maximum(sign * (smooth - base), 0) / span, sign * (y - base) / span
+        groups = (3 * np.log1p(height / _LEAST_HEIGHT)).astype(int)
         fits = table.by_group(groups)
-        heights = 0.003 * np.expm1((np.arange(len(fits)) + 0.5) / 3)
-        growth = np.log1p(heights / knees) * np.array([1, 2])[:, None, None]
-        floors = np.arange(fits.shape[1])[:, None, None, None]
-        places = np.minimum(floors + (growth / _STEP + 0.5).astype(int), fits.shape[1] - 1)
-        scores = fits[np.arange(len(fits)), places].sum(axis=-1)
-        floor, power, knee = np.unravel_index(scores.argmax(), scores.shape)
-        if scores.max() - 2 > best[0]:  # 2 pays for the extra parameters
-            variance = np.exp(table.log_variances[floor]) * (1 + height / knees[knee]) ** (
-                power + 1
-            )
-            best = scores.max() - 2, variance
-    return best
+        heights = _LEAST_HEIGHT * np.expm1((np.arange(len(fits)) + 0.5) / 3)
+        seen_above = np.cumsum(np.bincount(groups, table.weights)[::-1])[::-1]
+        top = heights[max(np.count_nonzero(seen_above >= _FEWEST_AT_TOP) - 1, 0)]
+        found.append((*_power_law(table, fits, heights, top, span), height, raw))
+        slope = step * span / table.constant
+        if slope * raw.max() > 2:
+            found.append((*_poisson_law(table, fits, heights, slope), height, raw))
+    score, law, height, raw = max(found, key=lambda entry: entry[0])
+    # Smoothing flattens a narrow peak, whose own height sets its noise.
+    return score, law(np.maximum(height, raw - 3 * np.sqrt(law(height) * table.constant) / span))
+
+
+def _power_law(
+    table: _Table, fits: Array, heights: Array, top: float, span: float
+) -> tuple[float, _Law]:
+    """Fit a·(1 + height / knee)^p for p of 1 and 2, from noise seen up to the height `top`."""
+    growth = np.log1p(heights / _KNEES[:, None]) * np.array([1, 2])[:, None, None]
+    scores = table.along(fits, table.log_variances[:, None, None, None] + growth)
+    floor, power, knee = np.unravel_index(scores.argmax(), scores.shape)
+
+    def law(height: Array) -> Array:
+        linear = 1 + height / _KNEES[knee]
+        variance = np.exp(table.log_variances[floor]) * linear
+        if not power:
+            return variance
+        # Carried far past what was seen, a square law would take tall peaks for noise.
+        modest = (_MOST_UNSEEN_SHARE * span * height) ** 2 / table.constant
+        most = np.maximum(variance * (1 + top / _KNEES[knee]), modest)
+        return np.minimum(variance * linear, most)
+
+    return scores.max() - _POWER_LAW_COST, law
+
+
+def _poisson_law(table: _Table, fits: Array, heights: Array, slope: float) -> tuple[float, _Law]:
+    """Fit a + slope·height. Narrow peaks cannot show their noise, so this law wins ties."""
+    floors = np.exp(table.log_variances)
+    scores = table.along(fits, np.log(floors[:, None] + slope * heights))
+    floor = floors[scores.argmax()]
+    return scores.max() + _REJECT_CONSTANT + _REJECT_POISSON, lambda height: floor + slope * height

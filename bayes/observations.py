@@ -45,7 +45,7 @@ class Observations:
 
     def without_outliers(self) -> "Observations":
         """Return what a prior should see, which also leaves out points that say next to nothing."""
-        kept = ~_hopeless(self.noise.sd)
+        kept = ~_hopeless(self.x, self.y, self.noise.sd)
         kept[self.outliers] = False
         if kept.all() or kept.sum() < FEWEST_POINTS:
             return self
@@ -109,8 +109,10 @@ def _calibrated(noise: Noise, squares: Array, counts: Array) -> Noise:
     return replace(noise, sd=noise.sd * np.sqrt(factor), dof=dof) if factor > 0 else noise
 
 
-def _hopeless(sd: Array) -> Mask:
+def _hopeless(x: Array, y: Array, sd: Array) -> Mask:
     """Mark points so much less precise than their neighbours that they would only add noise."""
     if sd.max() < _HOPELESS * sd.min():
         return np.zeros(sd.size, dtype=bool)
-    return np.asarray(np.log(sd) - running_mean(np.log(sd), 15) > np.log(_HOPELESS))
+    vague = np.log(sd) - running_mean(np.log(sd), 15) > np.log(_HOPELESS)
+    # Far from its neighbours even so, a point is a real peak, such as a line in a count spectrum.
+    return np.asarray(vague & (np.abs(y - np.interp(x, x[~vague], y[~vague])) < 4 * sd))

@@ -6,12 +6,13 @@ import numpy as np
 from scipy.special import ndtri
 
 from wavecred.bayes.posterior import Posterior
-from wavecred.wavelets.arrays import Array, Indices
+from wavecred.wavelets.arrays import Array, Indices, Mask
 
 _REACH = 4
 _LAGS = np.array([-4, -3, -2, -1, 1, 2, 3, 4])
 _POWERS = np.vander(_LAGS, 4, increasing=True)
 _CUBIC = np.linalg.pinv(_POWERS)  # from the neighbours to a cubic's coefficients
+_CLEAR_LIFT = 2.5  # about five standard errors, since the cubic takes up most of the noise
 _FALSE_ALARMS = 0.01  # per curve of pure noise
 
 
@@ -47,7 +48,17 @@ def find_outliers(y: Array, sd: Array) -> Indices:
     lone = (flanks.mean(axis=0) < 1.8) & (np.abs(flanks).max(axis=0) < 3.3) & (stir < 2.7)
     lone &= flanks.max(axis=0) < np.maximum(1.7, 0.3 * np.abs(height) / typical)
     lone |= np.maximum(np.abs(flanks).max(axis=0), stir) * typical < 0.08 * np.abs(height)
-    return np.union1d(suspects[far & lone], _off_a_curve(y, sd, limit))
+    found = np.union1d(suspects[far & lone], _off_a_curve(y, sd, limit))
+    return found[~_lifts_its_flanks(padded, padded_sd, found + _REACH)]
+
+
+def _lifts_its_flanks(y: Array, sd: Array, points: Indices) -> Mask:
+    """Mark the points whose two neighbours clearly rise with them, as a glitch's would not."""
+    neighbours = y[points[:, None] + _LAGS] - y[points, None]
+    cubic = neighbours @ _CUBIC.T
+    beside = np.abs(_LAGS) == 1
+    lifts = (neighbours - cubic @ _POWERS.T)[:, beside] * -np.sign(cubic[:, :1])
+    return np.asarray(lifts.sum(axis=1) > _CLEAR_LIFT * np.hypot(sd[points - 1], sd[points + 1]))
 
 
 def _off_a_curve(y: Array, sd: Array, limit: float) -> Indices:

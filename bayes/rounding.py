@@ -30,3 +30,13 @@ def dithered(y: Array) -> Array:
     # The sign follows the first move, so that negated data get negated dither.
     resolution = np.abs(moves).min() * np.sign(moves[0])
     return y + resolution * np.random.default_rng(0).uniform(-0.5, 0.5, y.size)
+
+
+def lattice_step(y: Array) -> float:
+    """Return the step between the values that `y` can take, as counts have one; 0 if none."""
+    gaps = np.diff(np.unique(y[:: 1 + y.size // 4000]))
+    gaps = gaps[gaps > 1e-9 * gaps.sum()]
+    if gaps.size < 3:
+        return 0.0
+    multiples = gaps / gaps.min()
+    return float(gaps.min()) if np.abs(multiples - multiples.round()).max() < 0.01 else 0.0

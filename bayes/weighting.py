@@ -6,6 +6,8 @@ from wavecred.bayes.windows import running_mean
 from wavecred.wavelets.arrays import Array
 
 _WINDOW = 9
+_LONGEST_BURST = 97  # points
+_BURST_SHARE = 0.35  # enough for the band to hold a sine of the burst's variance
 
 
 def envelope(sd: Array) -> Array | float:
@@ -19,6 +21,16 @@ def envelope(sd: Array) -> Array | float:
     soft = np.exp((local - local.max()) * min(3, 20 / spread))
     outline = np.log(running_mean(soft, 2 * reach + 1)) / min(3, 20 / spread) + local.max()
     return np.exp(running_mean(outline, 2 * reach + 1, passes=2))
+
+
+def in_bursts(sd: Array) -> Array:
+    """Return the variance for a signal that may hide in short stretches of louder noise."""
+    from scipy.ndimage import grey_opening  # slow to load, and seldom needed
+
+    variance = sd**2
+    length = min(_LONGEST_BURST, sd.size // 4 * 2 + 1)
+    around = grey_opening(variance, length, mode="constant", cval=variance.min())
+    return _BURST_SHARE * np.maximum(variance - 2 * around, 0)
 
 
 def uneven(sd: Array) -> bool:

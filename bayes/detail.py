@@ -1,0 +1,108 @@
+"""A curve's finest detail, and which parts of it are noise alone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from wavecred.bayes.noise import CHI2_MEDIAN, filtered_variance
+from wavecred.bayes.windows import filtered, running_max, running_mean
+from wavecred.wavelets.arrays import Array, Mask
+from wavecred.wavelets.filters import filters
+
+_DIFFERENCES = (np.array([1.0, -1.0]), np.array([1.0, -2.0, 1.0]))
+_CHI2_TERCILE = 0.1855  # of a standard normal's square
+_REACH, _STRIDE = 12, 3  # of the windows that are searched for jumps and peaks
+_LOUD, _SPARSE = 5.0, 12.0  # times the variance that the differences show
+_ONE_SIDED = 0.5  # of the strays' total size
+_FEWEST_CLEAR = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Detail:
+    """The finest detail of a curve, squared, in units in which noise of sd 1 has mean 1."""
+
+    squares: Array
+    coarser: Array  # the local mean of the next level's squares
+    usable: Mask  # false where its shape shows that it is signal
+    clear: Mask  # false only where that is beyond doubt
+    least_variance: float  # from the smaller differences of neighbours, which features spare
+
+
+def finest_detail(y: Array, correlation: Array, relative_sd: Array) -> Detail:
+    """Return the detail of `y`, whose noise has this correlation and is known up to a factor."""
+    low, high = filters("db4" if y.size >= 48 else "db2")
+    dilated = np.zeros(2 * high.size - 1)
+    dilated[::2] = high
+    uneven = np.ptp(relative_sd) > 0
+
+    def standard_squares(taps: Array) -> Array:
+        shares = taps**2 / (taps @ taps)
+        local = filtered(relative_sd**2, shares) if uneven else relative_sd[0] ** 2
+        return filtered(y, taps) ** 2 / (filtered_variance(correlation, taps) * local)
+
+    squares = standard_squares(high)
+    coarser = running_mean(standard_squares(np.convolve(low, dilated)), 17)
+    differences = [standard_squares(taps) for taps in _DIFFERENCES]
+    least = min(float(_tercile_variance(d[:: 1 + y.size // 5000])) for d in differences)
+    local = running_mean(squares, 9)
+    clear = ~_jumps_and_peaks(y, local, differences, least)
+    usable = (coarser <= 4.5 * running_mean(squares, 17)) & ~_brief_bursts(local)
+    return Detail(squares, coarser, clear & (usable | (usable.mean() < 0.3)), clear, least)
+
+
+def constant_variance(detail: Detail) -> float:
+    """Return the noise's variance from the stretches of detail that hold nothing else."""
+    clear = detail.squares[detail.clear]
+    if clear.size < min(_FEWEST_CLEAR, detail.squares.size / 2):
+        return detail.least_variance
+    variance = np.median(clear[:: 1 + clear.size // 10_000]) / CHI2_MEDIAN
+    loudest = running_max(running_mean(detail.squares, 7), 7)
+    for _ in range(3):
+        quiet = loudest < 4.5 * variance
+        if not quiet.any():
+            return float(clear.mean())
+        # Weak jumps hide in the finest detail but show in the next.
+        quieter = quiet & (detail.coarser < 3 * variance)
+        chosen = quieter if np.count_nonzero(quieter) > 0.4 * quiet.size else quiet
+        variance = 1.016 * detail.squares[chosen].mean()  # restores pure noise's loud stretches
+    return float(variance)
+
+
+def _brief_bursts(local: Array) -> Mask:
+    """Mark bursts of detail too short to be a change in the noise: jumps, cusps and glitches."""
+    padded = np.pad(local, 10, "reflect")
+    return running_max(local > 6 * np.maximum(padded[:-20], padded[20:]), 7)
+
+
+def _jumps_and_peaks(y: Array, local: Array, differences: list[Array], least: float) -> Mask:
+    """Mark loud detail that comes from a few large steps, or from strays to one side only.
+
+    A wavelet smears crowded features into what looks like louder noise. Real noise would make most
+    differences of neighbours large as well, and would stray both ways.
+    """
+    loud = np.flatnonzero((local > _LOUD * least) & (least > 0))
+    marked = np.zeros(y.size, dtype=bool)
+    if loud.size == 0:
+        return marked
+    centres, nearest = np.unique(np.round(loud / _STRIDE).astype(int), return_inverse=True)
+    centres = np.minimum(_STRIDE * centres, y.size - 1)
+
+    def around(values: Array, reach: int) -> Array:
+        return sliding_window_view(np.pad(values, reach, "reflect"), 2 * reach + 1)
+
+    typical = np.min([_tercile_variance(around(d, _REACH)[centres]) for d in differences], axis=0)
+    near = np.flatnonzero(running_max(local > _LOUD * least, 19))
+    strays = np.zeros(y.size)
+    strays[near] = y[near] - np.partition(around(y, 4)[near], 4)[:, 4]
+    nearby = around(strays, 8)[centres]
+    one_sided = np.abs(nearby.sum(axis=1)) > _ONE_SIDED * np.abs(nearby).sum(axis=1)
+    marked[loud] = one_sided[nearest] | (
+        local[loud] > _SPARSE * np.maximum(typical[nearest], least)
+    )
+    return running_max(marked, 3)
+
+
+def _tercile_variance(squares: Array) -> Array:
+    third = squares.shape[-1] // 3
+    return np.partition(squares, third)[..., third] / _CHI2_TERCILE
