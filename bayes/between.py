@@ -110,7 +110,7 @@ def _jumps(mean: Array, samples: Array) -> Array:
 
 def _drift(source: Posterior, samples: Array, end: int, length: float) -> float:
     """Return the sd of the curve's change over `length` beyond an end."""
-    near = np.abs(samples - samples[end]) <= 3 * length
+    near = np.abs(samples - samples[end]) <= 3.001 * length  # clear of a grid's points
     near[[end, 1 if end == 0 else -2]] = True
     covered = np.ptp(samples[near])
     change = np.ptp(source.mean[near]) + np.sqrt(source.variance[end])

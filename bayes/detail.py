@@ -14,7 +14,7 @@ _DIFFERENCES = (np.array([1.0, -1.0]), np.array([1.0, -2.0, 1.0]))
 _CHI2_TERCILE = 0.1855  # of a standard normal's square
 _REACH, _STRIDE = 12, 3  # of the windows that are searched for jumps and peaks
 _LOUD, _SPARSE = 5.0, 12.0  # times the variance that the differences show
-_ONE_SIDED = 0.5  # of the strays' total size
+_ONE_SIDED = 0.5001  # of the strays' total size; whole numbers often give exactly a half
 _FEWEST_CLEAR = 24
 
 

@@ -14,7 +14,7 @@ from wavecred.wavelets.arrays import Array
 
 _WINDOWS = (5, 15, 45, 135)
 _UNEVEN = 0.005  # share of unusual steps from which sliding is worth its cost
-_LONG_GAP = 12  # usual steps
+_LONG_GAP = 11.93  # usual steps; no simple ratio, or the rounding of x would decide on a grid
 
 
 def uneven_share(x: Array) -> float:
