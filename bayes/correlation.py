@@ -15,11 +15,17 @@ class Correlation:
     values: Array
     name: str
     family: str = "smoothed"
+    floor: float = 0.0  # the share of white noise that was mixed in
 
     @property
     def memory(self) -> float:
         """The number of points that are worth one independent point, in a long average."""
         return max(2 * float(self.values.sum()) - 1, 1)
+
+    def spectrum(self, length: int) -> Array:
+        """Return the power at the frequencies of a real Fourier transform of `length` points."""
+        wrapped = np.bincount(np.arange(self.values.size) % length, self.values, length)
+        return np.maximum(2 * np.fft.rfft(wrapped).real - 1, 1e-9)
 
 
 WHITE = Correlation(np.ones(1), "white", "white")
@@ -57,7 +63,7 @@ def candidates() -> list[Correlation]:
         found.append(_with_floor(moving_average(width), 0.05))
     for sd in (0.55, 0.7, 0.85, 1.0, 1.25, 1.6, 2.0, 2.6, 3.4, 4.5):
         values = np.exp(-((np.arange(int(8 * sd) + 2) / (2 * sd)) ** 2))
-        smoothed = Correlation(values, f"smoothed over about {2.355 * sd:.2g} points")
+        smoothed = Correlation(values, f"smoothed over about {3.545 * sd:.2g} points")
         found += [_with_floor(smoothed, floor) for floor in (1e-5, 0.003)]
     for phi in (0.7, 0.82, 0.9, 0.95):
         slow = autoregressive(phi)
@@ -66,8 +72,29 @@ def candidates() -> list[Correlation]:
     return found
 
 
+@cache
+def filter_shapes() -> list[Correlation]:
+    """Return noise smoothed by the usual filters, from 2 to about 35 points wide."""
+    found = []
+    for width in np.geomspace(1.6, 28, 19):
+        t = np.arange(-int(4 * width), int(4 * width) + 1) / width
+        for weights in (
+            np.exp(-np.pi * t**2),
+            np.maximum(1 - np.abs(t), 0),
+            (np.abs(t) < 1.125) * (3 - 5 * (t / 1.125) ** 2),  # Savitzky and Golay's parabola
+            np.sinc(t) * np.cos(np.pi * t / 8) ** 2,  # a sharp cut-off
+            (t + 4) * np.exp(-4 * (t + 4)),  # two stages of an amplifier
+        ):
+            taps = np.trim_zeros(weights) / np.linalg.norm(weights)
+            if (memory := taps.sum() ** 2) > 1.8:
+                values = np.correlate(taps, taps, "full")[taps.size - 1 :]
+                shape = Correlation(values, f"smoothed over about {memory:.2g} points")
+                found += [_with_floor(shape, floor) for floor in np.geomspace(1e-6, 0.1, 11)]
+    return found
+
+
 def _with_floor(correlation: Correlation, floor: float) -> Correlation:
     """Mix in a share of white noise, as rounding or a later stage of the instrument adds it."""
     values = correlation.values * (1 - floor)
     values[0] = 1
-    return replace(correlation, values=values)
+    return replace(correlation, values=values, floor=floor)

@@ -7,7 +7,7 @@ only the finest levels, given the rest: on coarser ones any strong signal would 
 import numpy as np
 
 from wavecred.bayes.correlation import WHITE, Correlation, autoregressive, smoothed_by_boxcar
-from wavecred.bayes.detail import constant_variance, finest_detail
+from wavecred.bayes.detail import noise_variance
 from wavecred.bayes.tree import EVIDENCE_WEIGHT, REGIMES, Tree
 from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.frame import Frame, frame, level_gains
@@ -27,15 +27,15 @@ def correlation_among_features(y: Array) -> Correlation:
     start = max(y.size - _MOST_POINTS, 0) // 2
     y = y[start : start + _MOST_POINTS] - y[start]
     bases = frame(y.size)
-    if not _rises_with_scale(y, bases):
-        return WHITE
     details = bases.analyse(y, _WAVELET)[:-1]
     white, *others = (_evidence(y, bases, details, c) for c in (WHITE, *_CANDIDATES))
     return _CANDIDATES[np.argmax(others)] if max(others) > white + _REJECT_WHITE else WHITE
 
 
-def _rises_with_scale(y: Array, bases: Frame) -> bool:
+def rises_with_scale(y: Array) -> bool:
     """Say whether the typical detail grows with scale. White noise's is level; a hum's peaks."""
+    y = y[:_MOST_POINTS] - y[0]
+    bases = frame(y.size)
     levels = bases.analyse(y, "sym8")  # its long filter keeps smooth signal out of them
     finest, second, third = (np.median(np.abs(levels[l][:, : bases.inside(l)])) for l in range(3))
     return bool(second > _LEAST_RISE * finest > 0 and third > _LEAST_NEXT_RISE * second)
@@ -43,7 +43,7 @@ def _rises_with_scale(y: Array, bases: Frame) -> bool:
 
 def _evidence(y: Array, bases: Frame, details: list[Array], correlation: Correlation) -> float:
     """Return the log density of the fine levels given the coarse ones."""
-    variance = constant_variance(finest_detail(y, correlation.values, np.ones(y.size)))
+    variance = noise_variance(y, correlation, np.ones(y.size))
     gains = variance * level_gains(correlation.values, _WAVELET, bases.depth)
     standard = [level / np.sqrt(gain) for level, gain in zip(details, gains, strict=False)]
     inside = [bases.inside(level) for level in range(bases.depth)]

@@ -10,9 +10,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from wavecred.bayes.correlation import WHITE, Correlation, candidates
-from wavecred.bayes.correlation_evidence import correlation_among_features
+from wavecred.bayes.correlation_evidence import correlation_among_features, rises_with_scale
+from wavecred.bayes.detail import noise_variance
 from wavecred.bayes.noise import CHI2_MEDIAN, SHORT_CURVE, filtered_variance
 from wavecred.bayes.outliers import find_outliers
+from wavecred.bayes.smoothing import better_smoothing, over_white_noise
 from wavecred.bayes.window_spectra import window_spectra
 from wavecred.wavelets.arrays import Array, Mask
 
@@ -21,6 +23,7 @@ _MOST_WINDOWS = 96
 _AMPLE_CALM = 1500  # points in calm windows, which overlap by half
 _SPIKE = 5.0  # robust sds of a window's first or second differences
 _CONTRAST_WIDTHS = (1, 2, 4, 8)
+_WIDEST_OVER_WHITE = 17  # points; anything slower is taken for signal
 # The rest are differences of log likelihood.
 _REJECT_WHITE = 4.0
 _LEAST_MARGIN = 2.5
@@ -41,10 +44,19 @@ def find_correlation(y: Array, *, insist: bool = False) -> tuple[Correlation, bo
     length = int(np.clip(y.size // 128 * 16, 32, 128))
     windows = _calm_windows(y, length)
     correlation, alike = _from_windows(y, windows, insist)
-    if correlation is WHITE and windows.size < _AMPLE_CALM:
-        correlation = correlation_among_features(y)
-        alike = correlation is not WHITE
-    return correlation, alike
+    if correlation is WHITE:
+        if not rises_with_scale(y):
+            return WHITE, False
+        if windows.size < _AMPLE_CALM:
+            correlation, alike = correlation_among_features(y), True
+    for found, unsure in filter(None, (better_smoothing(y, correlation), (correlation, alike))):
+        could_be_signal = over_white_noise(found)
+        if insist:
+            return found, unsure or could_be_signal
+        too_slow = could_be_signal and found.memory > _WIDEST_OVER_WHITE
+        if found is not WHITE and not too_slow and _fills_its_band(y, found):
+            return found, unsure or could_be_signal
+    return WHITE, False
 
 
 def _from_windows(y: Array, windows: Array, insist: bool) -> tuple[Correlation, bool]:
@@ -75,6 +87,19 @@ def _from_windows(y: Array, windows: Array, insist: bool) -> tuple[Correlation, 
     if alike and not insist and y.size < SHORT_CURVE and _patchy(y):
         return WHITE, False
     return candidates()[chosen], alike
+
+
+def _fills_its_band(y: Array, correlation: Correlation) -> bool:
+    """Say whether every frequency has the power that such noise promises. Waves leave holes."""
+    y = y[:20_000] - y[0]
+    length = min(y.size, int(64 * correlation.memory))
+    blocks = sliding_window_view(y, length)[:: length // 2]
+    taper = np.hanning(length + 2)[1:-1]
+    power = np.abs(np.fft.rfft((blocks - blocks.mean(axis=1, keepdims=True)) * taper)) ** 2
+    promised = correlation.spectrum(length) * (taper @ taper)
+    band = promised > 0.1 * promised.max()
+    quartiles = np.quantile(power[:, band] / promised[band], 0.25, axis=1) / -np.log(0.75)
+    return bool(np.median(quartiles) > 0.25 * noise_variance(y, correlation, np.ones(y.size)))
 
 
 def _patchy(y: Array) -> bool:

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from wavecred.bayes.correlation import Correlation
 from wavecred.bayes.noise import CHI2_MEDIAN, filtered_variance
 from wavecred.bayes.windows import filtered, running_max, running_mean
 from wavecred.wavelets.arrays import Array, Mask
 from wavecred.wavelets.filters import filters
 
+STRIDES = np.array([1, 2, 3, 4, 6, 8, 12, 16, 24, 32])
+_LEAST_GAIN = 0.025  # the share of smoothed noise's variance that must reach the detail
 _DIFFERENCES = (np.array([1.0, -1.0]), np.array([1.0, -2.0, 1.0]))
 _CHI2_TERCILE = 0.1855  # of a standard normal's square
 _REACH, _STRIDE = 12, 3  # of the windows that are searched for jumps and peaks
@@ -67,6 +70,22 @@ def constant_variance(detail: Detail) -> float:
         chosen = quieter if np.count_nonzero(quieter) > 0.4 * quiet.size else quiet
         variance = 1.016 * detail.squares[chosen].mean()  # restores pure noise's loud stretches
     return float(variance)
+
+
+def far_enough_apart(correlation: Correlation, points: int) -> slice:
+    """Select points whose finest detail holds enough of the noise to show its size."""
+    stride = 1
+    if correlation.family == "smoothed":
+        for stride in STRIDES[points >= _FEWEST_CLEAR * STRIDES]:
+            if filtered_variance(correlation.values[::stride], filters("db4")[1]) > _LEAST_GAIN:
+                break
+    return slice(None, None, stride)
+
+
+def noise_variance(y: Array, correlation: Correlation, relative_sd: Array) -> float:
+    """Return the variance of noise of this correlation, as a multiple of `relative_sd` squared."""
+    apart = far_enough_apart(correlation, y.size)
+    return constant_variance(finest_detail(y[apart], correlation.values[apart], relative_sd[apart]))
 
 
 def _brief_bursts(local: Array) -> Mask:

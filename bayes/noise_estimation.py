@@ -11,7 +11,7 @@ from wavecred.bayes.correlation import (
     moving_average,
 )
 from wavecred.bayes.correlation_search import find_correlation
-from wavecred.bayes.detail import constant_variance, finest_detail
+from wavecred.bayes.detail import far_enough_apart, finest_detail, noise_variance
 from wavecred.bayes.noise import Noise
 from wavecred.bayes.noise_level import DOF_PER_POINT, find_variance
 from wavecred.bayes.rounding import dithered, lattice_step, live_points
@@ -64,10 +64,11 @@ def estimate_noise(y: Array, relative_sd: Array, spec: NoiseSpec) -> Noise:
         raise ValueError(_NO_NOISE)
     values = dithered(y[live])
     correlation, ambiguous = _correlation(values, spec)
-    detail = finest_detail(values, correlation.values, relative_sd[live])
-    variance, kind = find_variance(values, detail, spec.variance, lattice_step(y))
+    apart = far_enough_apart(correlation, live.size)
+    detail = finest_detail(values[apart], correlation.values[apart], relative_sd[live][apart])
+    variance, kind = find_variance(values[apart], detail, spec.variance, lattice_step(y))
     if np.ndim(variance):
-        variance = np.interp(np.arange(y.size), live, variance)
+        variance = np.interp(np.arange(y.size), live[apart], variance)
     sd = (np.sqrt(variance) * relative_sd)[::turn]
     dof = DOF_PER_POINT * live.size
     if spec.correlation is None:
@@ -87,15 +88,11 @@ def stated_noise(y: Array, sd: Array, spec: NoiseSpec) -> tuple[Noise, float | N
     if live.size == 0:
         return noise, None
     values, live_sd = y[::turn][live], sd[::turn][live]
-
-    def scatter(correlation: Array) -> float:
-        return constant_variance(finest_detail(values, correlation, live_sd)) ** 0.5
-
-    ratio = scatter(noise.correlation)
+    ratio = noise_variance(values, spec.correlation or WHITE, live_sd) ** 0.5
     correlation, ambiguous = _correlation(values, spec)
     # Correlated noise of the stated size has less fine detail than white. If the data do not,
     # what looked like correlation is signal.
-    correlated_ratio = scatter(correlation.values)
+    correlated_ratio = noise_variance(values, correlation, live_sd) ** 0.5
     if spec.insist_on_correlation or abs(np.log(correlated_ratio)) < abs(np.log(ratio)):
         noise = Noise(sd, correlation.values, np.inf, correlation.name, ambiguous)
         ratio = correlated_ratio
