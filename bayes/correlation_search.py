@@ -49,13 +49,12 @@ def find_correlation(y: Array, *, insist: bool = False) -> tuple[Correlation, bo
             return WHITE, False
         if windows.size < _AMPLE_CALM:
             correlation, alike = correlation_among_features(y), True
-    for found, unsure in filter(None, (better_smoothing(y, correlation), (correlation, alike))):
-        could_be_signal = over_white_noise(found)
-        if insist:
-            return found, unsure or could_be_signal
-        too_slow = could_be_signal and found.memory > _WIDEST_OVER_WHITE
-        if found is not WHITE and not too_slow and _fills_its_band(y, found):
-            return found, unsure or could_be_signal
+    readings = list(filter(None, (better_smoothing(y, correlation), (correlation, alike))))
+    slow = readings[0][0].memory > _WIDEST_OVER_WHITE
+    for found, unsure in readings:
+        over_white = over_white_noise(found)
+        if insist or not (found is WHITE or (slow and over_white) or _has_holes(y, found)):
+            return found, unsure or over_white
     return WHITE, False
 
 
@@ -89,8 +88,8 @@ def _from_windows(y: Array, windows: Array, insist: bool) -> tuple[Correlation, 
     return candidates()[chosen], alike
 
 
-def _fills_its_band(y: Array, correlation: Correlation) -> bool:
-    """Say whether every frequency has the power that such noise promises. Waves leave holes."""
+def _has_holes(y: Array, correlation: Correlation) -> bool:
+    """Say whether many frequencies lack the power that such noise promises, as between waves."""
     y = y[:20_000] - y[0]
     length = min(y.size, int(64 * correlation.memory))
     blocks = sliding_window_view(y, length)[:: length // 2]
@@ -99,7 +98,7 @@ def _fills_its_band(y: Array, correlation: Correlation) -> bool:
     promised = correlation.spectrum(length) * (taper @ taper)
     band = promised > 0.1 * promised.max()
     quartiles = np.quantile(power[:, band] / promised[band], 0.25, axis=1) / -np.log(0.75)
-    return bool(np.median(quartiles) > 0.25 * noise_variance(y, correlation, np.ones(y.size)))
+    return bool(np.median(quartiles) < 0.25 * noise_variance(y, correlation, np.ones(y.size)))
 
 
 def _patchy(y: Array) -> bool:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from wavecred.bayes.correlation import Correlation
+from wavecred.bayes.correlation import WHITE, Correlation
 from wavecred.bayes.noise import CHI2_MEDIAN, filtered_variance
 from wavecred.bayes.windows import filtered, running_max, running_mean
 from wavecred.wavelets.arrays import Array, Mask
 from wavecred.wavelets.filters import filters
 
+DETAIL_WAVELET, _SHARP_WAVELET = "db4", "db12"
 STRIDES = np.array([1, 2, 3, 4, 6, 8, 12, 16, 24, 32])
 _LEAST_GAIN = 0.025  # the share of smoothed noise's variance that must reach the detail
 _DIFFERENCES = (np.array([1.0, -1.0]), np.array([1.0, -2.0, 1.0]))
@@ -18,7 +19,7 @@ _CHI2_TERCILE = 0.1855  # of a standard normal's square
 _REACH, _STRIDE = 12, 3  # of the windows that are searched for jumps and peaks
 _LOUD, _SPARSE = 5.0, 12.0  # times the variance that the differences show
 _ONE_SIDED = 0.5001  # of the strays' total size; whole numbers often give exactly a half
-_FEWEST_CLEAR = 24
+_FEWEST_CLEAR, _FEWEST_FOR_SHARP = 24, 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +33,11 @@ class Detail:
     least_variance: float  # from the smaller differences of neighbours, which features spare
 
 
-def finest_detail(y: Array, correlation: Array, relative_sd: Array) -> Detail:
+def finest_detail(
+    y: Array, correlation: Array, relative_sd: Array, wavelet: str = DETAIL_WAVELET
+) -> Detail:
     """Return the detail of `y`, whose noise has this correlation and is known up to a factor."""
-    low, high = filters("db4" if y.size >= 48 else "db2")
+    low, high = filters(wavelet if y.size >= 48 else "db2")
     dilated = np.zeros(2 * high.size - 1)
     dilated[::2] = high
     uneven = np.ptp(relative_sd) > 0
@@ -72,20 +75,37 @@ def constant_variance(detail: Detail) -> float:
     return float(variance)
 
 
-def far_enough_apart(correlation: Correlation, points: int) -> slice:
-    """Select points whose finest detail holds enough of the noise to show its size."""
-    stride = 1
-    if correlation.family == "smoothed":
-        for stride in STRIDES[points >= _FEWEST_CLEAR * STRIDES]:
-            if filtered_variance(correlation.values[::stride], filters("db4")[1]) > _LEAST_GAIN:
-                break
-    return slice(None, None, stride)
+def noise_detail(y: Array, correlation: Correlation, relative_sd: Array) -> tuple[Detail, slice]:
+    """Return the detail that best shows the size of such noise, and the points that it is of."""
+    apart = slice(None, None, _stride(correlation, y.size))
+    wavelet = _SHARP_WAVELET if correlation is WHITE and _leaks(y) else DETAIL_WAVELET
+    return finest_detail(y[apart], correlation.values[apart], relative_sd[apart], wavelet), apart
 
 
 def noise_variance(y: Array, correlation: Correlation, relative_sd: Array) -> float:
-    """Return the variance of noise of this correlation, as a multiple of `relative_sd` squared."""
-    apart = far_enough_apart(correlation, y.size)
-    return constant_variance(finest_detail(y[apart], correlation.values[apart], relative_sd[apart]))
+    """Return the variance of such noise, as a multiple of `relative_sd` squared."""
+    return constant_variance(noise_detail(y, correlation, relative_sd)[0])
+
+
+def _stride(correlation: Correlation, points: int) -> int:
+    """Return how far apart points must be for their detail to hold enough of the noise."""
+    stride, high = 1, filters(DETAIL_WAVELET)[1]
+    if correlation.family == "smoothed":
+        for stride in STRIDES[points >= _FEWEST_CLEAR * STRIDES]:
+            if filtered_variance(correlation.values[::stride], high) > _LEAST_GAIN:
+                break
+    return stride
+
+
+def _leaks(y: Array) -> bool:
+    """Say whether a strong, fast wave shows in the usual detail, but not in a longer wavelet's."""
+    if y.size < _FEWEST_FOR_SHARP:
+        return False
+    usual, sharp = (
+        _tercile_variance(np.convolve(y[:4096] - y[0], filters(name)[1], "valid") ** 2)
+        for name in (DETAIL_WAVELET, _SHARP_WAVELET)
+    )
+    return bool(usual > 2 * sharp)
 
 
 def _brief_bursts(local: Array) -> Mask:

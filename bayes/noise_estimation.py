@@ -11,7 +11,7 @@ from wavecred.bayes.correlation import (
     moving_average,
 )
 from wavecred.bayes.correlation_search import find_correlation
-from wavecred.bayes.detail import far_enough_apart, finest_detail, noise_variance
+from wavecred.bayes.detail import noise_detail, noise_variance
 from wavecred.bayes.noise import Noise
 from wavecred.bayes.noise_level import DOF_PER_POINT, find_variance
 from wavecred.bayes.rounding import dithered, lattice_step, live_points
@@ -64,8 +64,7 @@ def estimate_noise(y: Array, relative_sd: Array, spec: NoiseSpec) -> Noise:
         raise ValueError(_NO_NOISE)
     values = dithered(y[live])
     correlation, ambiguous = _correlation(values, spec)
-    apart = far_enough_apart(correlation, live.size)
-    detail = finest_detail(values[apart], correlation.values[apart], relative_sd[live][apart])
+    detail, apart = noise_detail(values, correlation, relative_sd[live])
     variance, kind = find_variance(values[apart], detail, spec.variance, lattice_step(y))
     if np.ndim(variance):
         variance = np.interp(np.arange(y.size), live[apart], variance)

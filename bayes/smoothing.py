@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from wavecred.bayes.correlation import WHITE, Correlation, filter_shapes
-from wavecred.bayes.detail import STRIDES, constant_variance, finest_detail
+from wavecred.bayes.detail import DETAIL_WAVELET, STRIDES, constant_variance, finest_detail
 from wavecred.bayes.noise import filtered_variance
 from wavecred.bayes.windows import running_mean
 from wavecred.wavelets.arrays import Array
@@ -21,14 +21,17 @@ _FREQUENCIES = 2 * np.pi * np.arange(1, _GRID // 2 + 1) / _GRID
 _SIGNAL_EXPONENTS = (2, 3, 5, 9)
 _SIGNAL_PERIODS = np.geomspace(5, 300, 9)  # at which the signal's spectrum meets the noise's
 _TAILS = 3.0
-_WHITE_SHARE, _LEAST_FLOOR = 0.6, 2e-5  # of the finest detail, and of the whole variance
+_WHITE_SHARE, _LEAST_FLOOR = 0.25, 2e-5  # of the finest detail, and of the whole variance
 # The rest are log likelihoods.
-_PLAUSIBLE, _REPLACE, _DECISIVE = 0.5, 4.0, 12.0
+_PLAUSIBLE, _REJECT_WHITE, _REPLACE, _DECISIVE = 0.5, 4.0, 7.0, 12.0
 _MOST_MISFIT, _MISFIT_PER_SKEW = 1.8, 3.0  # for each stride
 
 
 def better_smoothing(y: Array, rival: Correlation) -> tuple[Correlation, bool] | None:
-    """Return a smoothed noise that explains `y` better than `rival` and white, and if narrowly."""
+    """Return a smoothed noise that explains `y` better than `rival` and white noise do, if any.
+
+    The flag says whether a signal in white noise would explain it nearly as well.
+    """
     strides = STRIDES[y.size >= _FEWEST_STEPS * STRIDES]
     if strides.size < 3:
         return None
@@ -40,7 +43,7 @@ def better_smoothing(y: Array, rival: Correlation) -> tuple[Correlation, bool] |
     scores = _scores(seen, precision, log_gains)
     scores[16 * memories > y.size] = -np.inf
     white, other = _scores(seen, precision, _log_gains([WHITE, rival]))
-    if scores.max() < max(white, other) + _REPLACE:
+    if scores.max() < max(white + _REJECT_WHITE, other + _REPLACE * (rival is not WHITE)):
         return None
     plausible = np.flatnonzero(scores >= scores.max() - _PLAUSIBLE)
     chosen = plausible[np.argmax(memories[plausible])]
@@ -52,8 +55,8 @@ def better_smoothing(y: Array, rival: Correlation) -> tuple[Correlation, bool] |
 
 
 def over_white_noise(correlation: Correlation) -> bool:
-    """Say whether the finest detail is mostly white, so that the smoothed part could be signal."""
-    finest = filtered_variance(correlation.values, filters("db4")[1])
+    """Say whether white noise shows in the finest detail, so the smoothed part could be signal."""
+    finest = filtered_variance(correlation.values, filters(DETAIL_WAVELET)[1])
     white = correlation.floor > max(_WHITE_SHARE * finest, _LEAST_FLOOR)
     return bool(white and correlation.family == "smoothed")
 
@@ -90,7 +93,7 @@ def _skew(y: Array, memory: float) -> float:
 
 @cache
 def _shapes() -> tuple[Array, Array]:
-    return np.array([c.memory for c in filter_shapes()]), _log_gains(filter_shapes())
+    return np.array([shape.memory for shape in filter_shapes()]), _log_gains(filter_shapes())
 
 
 def _log_gains(correlations: list[Correlation]) -> Array:
@@ -107,7 +110,9 @@ def _log_gains(correlations: list[Correlation]) -> Array:
 def _responses() -> tuple[Array, Array]:
     """Return each frequency's weight in `_variances`, and what each signal adds to them."""
     phases = STRIDES[:, None] * _FREQUENCIES
-    detail = np.abs(np.polyval(filters("db4")[1], np.exp(1j * phases))) ** 2 / _FREQUENCIES.size
+    detail = (
+        np.abs(np.polyval(filters(DETAIL_WAVELET)[1], np.exp(1j * phases))) ** 2 / _FREQUENCIES.size
+    )
     averaging = (np.sin(phases / 2) / np.sin(_FREQUENCIES / 2) / STRIDES[:, None]) ** 2
     responses = np.stack([detail, detail * averaging], axis=1).reshape(-1, _FREQUENCIES.size)
     ratios = _FREQUENCIES * _SIGNAL_PERIODS[:, None] / (2 * np.pi)

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.signal import lfilter, sawtooth
+from scipy.signal import butter, lfilter, savgol_coeffs, sawtooth
 from scipy.stats import gmean
 
 import wavecred as wc
@@ -40,6 +40,13 @@ OTHERS: dict[str, Callable[[Array], Array]] = {
     "blocks at sd 1": lambda t: shape("blocks", t, 1),
     "bumps at sd 1": lambda t: shape("bumps", t, 1),
     "a one-point spike of 3σ": lambda t: 3.0 * (np.arange(t.size) == 400),
+}
+
+# Smoothing that `noise=` cannot state, so there is no band to compare with.
+FILTERS = {
+    "gaussian": np.exp(-((np.arange(-8, 9) / 2) ** 2) / 2),
+    "savgol": savgol_coeffs(11, 3),
+    "butterworth": lfilter(*butter(4, 0.25), np.eye(80)[0]),
 }
 
 
@@ -101,7 +108,7 @@ def curves(args: argparse.Namespace) -> None:
 
 def lengths(args: argparse.Namespace) -> None:
     rows = []
-    for points in (100, 150, 300, 3000, 10_000):
+    for points in (100, 150, 256, 512, 3000, 10_000):
         results = np.array(
             [average(partial(white, shape(n, points, s)), 100, args) for n, s in SUITE]
         )
@@ -133,6 +140,9 @@ def _real(case: str, f: Array, name: str, sd: float, rng: Generator) -> list[flo
         noise = lfilter([np.sqrt(1 - float(number) ** 2)], [1, -float(number)], white_noise)[200:]
     elif kind == "ma":
         noise = np.convolve(white_noise, np.full(int(number), int(number) ** -0.5))[100 : 100 + n]
+    elif kind in FILTERS:
+        taps = FILTERS[kind] / np.linalg.norm(FILTERS[kind])
+        noise, rival = np.convolve(white_noise, taps)[100 : 100 + n], None
     elif kind == "varying":
         scale = np.geomspace(10**-0.5, 10**0.5, n)
         rival = {"sigma": scale, "noise": "white"}
@@ -162,6 +172,9 @@ NOISES = {
     "ar1:0.8": "AR(1), φ = 0.8",
     "ma:5": "moving average of 5",
     "ma:11": "moving average of 11",
+    "gaussian": "Gaussian smoothing, sd 2 points",
+    "savgol": "Savitzky–Golay, 11 points",
+    "butterworth": "Butterworth, fourth order",
     "varying": "sd rising 10-fold along x",
     "counts": "Poisson counts, 10 to 1000",
     "bars": "error bars spread 10-fold",
@@ -185,11 +198,14 @@ def noise(args: argparse.Namespace) -> None:
 
 def short(args: argparse.Namespace) -> None:
     rows, sizes = [], (100, 200, 500, 1000)
-    for case in ("ar1:0.3", "ar1:0.6", "ar1:0.8", "ma:5"):
-        trials = [partial(_real, case, shape("heavisine", n, 7), "heavisine", 7) for n in sizes]
-        rows.append([NOISES[case], *(f"{average(trial, 200, args)[4]:.2f}" for trial in trials)])
+    for case in ("ar1:0.3", "ar1:0.6", "ar1:0.8", "ma:5", "gaussian", "varying", "counts"):
+        cells = []
+        for n in sizes:
+            trials = [partial(_real, case, shape(name, n, sd), name, sd) for name, sd in SUITE]
+            cells.append(f"{np.mean([average(trial, 30, args)[4] for trial in trials]):.2f}")
+        rows.append([NOISES[case], *cells])
     header = ["noise", *(f"{n} points" for n in sizes)]
-    print_table("Correlated noise on short curves: heavisine at sd 7", header, rows)
+    print_table("Real noise on short curves: mean coverage of the suite", header, rows)
 
 
 def _between(design: str, name: str, rng: Generator) -> list[float]:

@@ -43,6 +43,14 @@ def test_units_offsets_and_order_change_nothing(seed):
     np.testing.assert_array_equal(limits(wc.fit(y[order], x=x[order])), expected)
 
 
+@pytest.mark.parametrize("gap", [3, 11, 12, 23])
+def test_the_units_of_x_do_not_decide_what_counts_as_a_gap(gap):
+    x, y = np.arange(200.0), Y.copy()
+    y[90 : 90 + gap] = y[-2:] = np.nan
+    for unit in (0.01, 0.3, 7.1):
+        np.testing.assert_allclose(limits(wc.fit(y, x=unit * x + 5)), limits(wc.fit(y)), atol=1e-4)
+
+
 def test_reversed_values_without_x_give_the_reversed_band():
     np.testing.assert_allclose(limits(wc.fit(Y[::-1]))[:, ::-1], limits(wc.fit(Y)), atol=1e-9)
 

@@ -32,6 +32,15 @@ def test_step_variances_between_samples_match_the_draws():
     np.testing.assert_allclose(steps.var(axis=0), expected, rtol=0.1, atol=1e-12)
 
 
+def test_a_jump_between_two_samples_is_covered_wherever_it_lies():
+    fit = wc.fit(Y + 20 * (T > 0.5), x=T)
+    grid = np.linspace(T[299], T[300], 41)
+    fine = fit.at(grid)
+    for place in grid[[0, 10, 20, 39]]:
+        assert fine.band().contains(np.interp(grid, T, F) + 20 * (grid > place))
+    np.testing.assert_allclose(fine.sample(3000, rng=0).std(axis=0), fine.std, rtol=0.07)
+
+
 def test_a_grid_reads_the_same_band():
     fit = wc.fit(Y, x=T)
     np.testing.assert_allclose(fit.at(T[::7]).band().upper, fit.band().upper[::7])
