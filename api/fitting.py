@@ -18,9 +18,9 @@ from wavecred.bayes.adaptive import Adaptive
 from wavecred.bayes.between import between
 from wavecred.bayes.noise_estimation import NoiseSpec
 from wavecred.bayes.observations import Observations, observe
-from wavecred.bayes.outliers import TwoReadings
 from wavecred.bayes.posterior import FittedPosterior, Posterior, Prior, stream
 from wavecred.bayes.spacing import condition_on_uneven
+from wavecred.bayes.two_readings import TwoReadings
 from wavecred.curve import Curve
 from wavecred.inputs import MAX_POINTS, Axis, as_curve, numbers, positions, single_sigma
 from wavecred.progress import waiting

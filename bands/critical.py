@@ -6,8 +6,8 @@ import numpy as np
 from scipy.special import ndtri, stdtrit
 
 from wavecred.bands.scan import scan_threshold
-from wavecred.bayes.outliers import TwoReadings
 from wavecred.bayes.posterior import Posterior, stream
+from wavecred.bayes.two_readings import TwoReadings
 from wavecred.wavelets.arrays import Array
 
 _COUNT_EVERY_EXIT = 1e9  # as the steps' memory, which is safe however smooth the draws are

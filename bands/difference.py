@@ -9,8 +9,8 @@ from wavecred.bands.critical import simultaneous_critical_value, standard_deviat
 from wavecred.bands.limits import limits
 from wavecred.bayes.noise import Noise
 from wavecred.bayes.observations import Observations
-from wavecred.bayes.outliers import TwoReadings
 from wavecred.bayes.posterior import Posterior, stream
+from wavecred.bayes.two_readings import TwoReadings
 from wavecred.wavelets.arrays import Array, Indices, Mask
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from wavecred.bands.critical import standard_deviation
-from wavecred.bayes.outliers import TwoReadings
 from wavecred.bayes.posterior import Posterior
+from wavecred.bayes.two_readings import TwoReadings
 from wavecred.wavelets.arrays import Array
 
 

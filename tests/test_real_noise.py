@@ -138,6 +138,17 @@ def test_a_glitch_on_a_steep_flank_is_found():
     assert wc.fit(y).outliers.tolist() == [188]
 
 
+@pytest.mark.parametrize("rows", [[0], [1], [2], [-3], [-1], [147], [150], [152], [70, 73]])
+def test_glitches_are_found_beside_an_end_a_jump_or_each_other(rows):
+    rng, t = np.random.default_rng(13), np.arange(300)
+    found = 0
+    for _ in range(10):
+        y = 2 * t + 12 * (t >= 150) + rng.normal(size=300)
+        y[rows] += 25 * rng.choice([-1, 1])
+        found += wc.fit(y).outliers.tolist() == t[rows].tolist()
+    assert found >= 7
+
+
 def test_a_peak_three_points_wide_survives_dropping():
     f = 12 * np.exp(-((np.arange(500) - 250) ** 2) / 2)
     fit = wc.fit(f + np.random.default_rng(12).normal(size=500), outliers="drop")
