@@ -43,9 +43,12 @@ def find_correlation(y: Array, *, insist: bool = False) -> tuple[Correlation, bo
         return WHITE, False
     length = int(np.clip(y.size // 128 * 16, 32, 128))
     windows = _calm_windows(y, length)
-    correlation, alike = _from_windows(y, windows, insist)
+    power = np.abs((windows - windows[:, :1]) @ window_spectra(length).transform) ** 2
+    power /= power.mean(axis=1, keepdims=True)
+    flat = len(windows) < 3 or (not insist and _looks_flat(power))
+    correlation, alike = (WHITE, False) if flat else _from_windows(y, power, length, insist)
     if correlation is WHITE:
-        if not rises_with_scale(y):
+        if (flat and windows.size >= _AMPLE_CALM) or not rises_with_scale(y):
             return WHITE, False
         if windows.size < _AMPLE_CALM:
             correlation, alike = correlation_among_features(y), True
@@ -58,15 +61,8 @@ def find_correlation(y: Array, *, insist: bool = False) -> tuple[Correlation, bo
     return WHITE, False
 
 
-def _from_windows(y: Array, windows: Array, insist: bool) -> tuple[Correlation, bool]:
-    count, length = windows.shape
-    if count < 3:
-        return WHITE, False
+def _from_windows(y: Array, power: Array, length: int, insist: bool) -> tuple[Correlation, bool]:
     model = window_spectra(length)
-    power = np.abs((windows - windows[:, :1]) @ model.transform) ** 2
-    power /= power.mean(axis=1, keepdims=True)
-    if not insist and _looks_flat(power):
-        return WHITE, False
     fits = model.log_likelihoods(power, ~_tones(power))
     # A rough path in white noise mimics autoregressive noise. This cost breaks the tie safely.
     costs = model.rough * np.float32(max(_ROUGHNESS_COST, _LEAST_ROUGHNESS_COST / y.size) * length)
@@ -155,6 +151,7 @@ def _calm_windows(y: Array, length: int) -> Array:
     windows, sd = windows[sd > 0], sd[sd > 0]
     if len(windows) == 0:
         return windows
+    windows[1:] += np.cumsum(windows[:-1, -1] - windows[1:, 0])[:, None]  # so that no seam jumps
     joined = windows.ravel()
     glitches = find_outliers(joined, np.repeat(sd / np.sqrt(6), length))
     glitches = glitches[(glitches > 0) & (glitches < joined.size - 1)]

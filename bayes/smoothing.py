@@ -40,8 +40,11 @@ def better_smoothing(y: Array, rival: Correlation) -> tuple[Correlation, bool] |
         np.float32
     )
     memories, log_gains = _shapes()
-    scores = _scores(seen, precision, log_gains)
-    scores[16 * memories > y.size] = -np.inf
+    # Most shapes are ruled out by the rise from the first stride to the second.
+    rises = log_gains[:, 0, 2] - log_gains[:, 0, 0]
+    hopeful = (np.abs(rises - seen[2] + seen[0]) < 0.8) & (16 * memories <= y.size)
+    scores = np.full(memories.size, -np.inf)
+    scores[hopeful] = _scores(seen, precision, log_gains[hopeful])
     white, other = _scores(seen, precision, _log_gains([WHITE, rival]))
     if scores.max() < max(white + _REJECT_WHITE, other + _REPLACE * (rival is not WHITE)):
         return None
