@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from wavecred.bayes.correlation import WHITE, Correlation
 from wavecred.bayes.noise import CHI2_MEDIAN, filtered_variance
-from wavecred.bayes.windows import filtered, running_max, running_mean
+from wavecred.bayes.windows import around, filtered, running_max, running_mean
 from wavecred.wavelets.arrays import Array, Mask
 from wavecred.wavelets.filters import filters
 
@@ -30,6 +29,7 @@ class Detail:
     coarser: Array  # the local mean of the next level's squares
     usable: Mask  # false where its shape shows that it is signal
     clear: Mask  # false only where that is beyond doubt
+    steps: Array  # the squared differences of neighbours, in the same units
     least_variance: float  # from the smaller differences of neighbours, which features spare
 
 
@@ -54,7 +54,8 @@ def finest_detail(
     local = running_mean(squares, 9)
     clear = ~_jumps_and_peaks(y, local, differences, least)
     usable = (coarser <= 4.5 * running_mean(squares, 17)) & ~_brief_bursts(local)
-    return Detail(squares, coarser, clear & (usable | (usable.mean() < 0.3)), clear, least)
+    usable = clear & (usable | (usable.mean() < 0.3))
+    return Detail(squares, coarser, usable, clear, differences[0], least)
 
 
 def constant_variance(detail: Detail) -> float:
@@ -126,9 +127,6 @@ def _jumps_and_peaks(y: Array, local: Array, differences: list[Array], least: fl
         return marked
     centres, nearest = np.unique(np.round(loud / _STRIDE).astype(int), return_inverse=True)
     centres = np.minimum(_STRIDE * centres, y.size - 1)
-
-    def around(values: Array, reach: int) -> Array:
-        return sliding_window_view(np.pad(values, reach, "reflect"), 2 * reach + 1)
 
     typical = np.min([_tercile_variance(around(d, _REACH)[centres]) for d in differences], axis=0)
     near = np.flatnonzero(running_max(local > _LOUD * least, 19))

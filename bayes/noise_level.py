@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from wavecred.bayes.detail import Detail, constant_variance
-from wavecred.bayes.windows import running_mean
+from wavecred.bayes.windows import around, running_max, running_mean
 from wavecred.wavelets.arrays import Array, Indices
 
 _Law = Callable[[Array], Array]  # from the signal's height to the noise's variance
@@ -19,6 +19,8 @@ _TAILS = 7.0  # degrees of freedom of the likelihood's Student law
 _STEP = 0.25  # between the log variances that are compared
 _BLOCK, _MOST_BLOCKS = 12, 400
 _DRIFTS = (0.15, 0.35, 0.9)  # sd of the change in log variance from block to block
+_WILD = 9.0  # times the traced variance, from which zigzags overrule it
+_BURST_REACH, _FEWEST_TURNS = 8, 5  # white noise turns at two points in three
 _LEAP = 3e-3  # chance of an abrupt change
 _REJECT_CONSTANT, _REJECT_POISSON, _POWER_LAW_COST = 3.0, 2.0, 1.0  # log likelihood ratios
 _KNEES = np.geomspace(1e-3, 10, 14)  # heights are shares of the curve's range
@@ -46,7 +48,30 @@ def find_variance(y: Array, detail: Detail, kind: str, step: float) -> tuple[Arr
     if kind != "counts":
         found["varying"] = _changing_along_x(table, max([-np.inf] + [s for s, _ in found.values()]))
     best = max(found, key=lambda name: found[name][0])
-    return constant * found[best][1], best
+    variance = constant * found[best][1]
+    if best != "counts" and (wild := _wild_stretches(y, detail, variance)) is not None:
+        return np.maximum(variance, wild), "varying"
+    return variance, best
+
+
+def _wild_stretches(y: Array, detail: Detail, usual: Array | float) -> Array | None:
+    """Return the variance of short bursts of noise, whose points pass for peaks one by one.
+
+    Unlike jumps they turn again and again, and unlike a cluster of peaks they stray both ways.
+    """
+    steps = np.diff(y)
+    turns = np.minimum(detail.steps[:-2], detail.steps[1:-1]) * (steps[:-1] * steps[1:] < 0)
+    large = np.concatenate([[0], turns, [0]]) > _WILD * usual
+    nearby = np.convolve(large, np.ones(2 * _BURST_REACH + 1))[_BURST_REACH:-_BURST_REACH]
+    points = np.flatnonzero((nearby >= _FEWEST_TURNS) & ~detail.usable)
+    if points.size == 0:
+        return None
+    baseline = np.median(around(y, 5 * _BURST_REACH)[points], axis=1)
+    down, up = np.sort(around(y, _BURST_REACH)[points])[:, [1, -2]].T - baseline
+    least, most = np.sort([-down, up], axis=0)
+    variance = np.zeros(y.size)
+    variance[points] = (least > 0.15 * most) * (up - down) ** 2 / 4
+    return running_max(variance, 2 * _BURST_REACH - 3) if variance.any() else None
 
 
 class _Table:

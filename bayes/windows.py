@@ -4,6 +4,7 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from wavecred.wavelets.arrays import Array
@@ -28,6 +29,11 @@ def running_max(values: NDArray[Any], width: int) -> NDArray[Any]:
     """Return the maximum over a short, odd `width` of points."""
     padded = _mirrored(values, width // 2, width // 2)
     return reduce(np.maximum, (padded[lag : lag + values.size] for lag in range(width)))
+
+
+def around(values: Array, reach: int) -> Array:
+    """Return a view of the points within `reach` of each point, one row for each."""
+    return sliding_window_view(np.pad(values, reach, "reflect"), 2 * reach + 1)
 
 
 def filtered(values: Array, taps: Array) -> Array:

@@ -110,3 +110,11 @@ def test_a_peak_that_lifts_its_neighbours_is_no_outlier():
     y = np.random.default_rng(9).normal(size=300)
     y[149:152] += [15, 300, 15]
     assert wc.fit(y).outliers.size == 0
+
+
+def test_a_short_burst_is_noise_and_a_cluster_of_lines_is_not():
+    rng, t = np.random.default_rng(10), np.arange(1000)
+    sd = np.where(np.abs(t - 500) < 10, 30, 1)
+    assert covered([wc.fit(sd * rng.normal(size=1000)) for _ in range(10)], 0) >= 7
+    lines = sum(300 * np.exp(-((t - centre) ** 2)) for centre in (500.3, 504.3, 508.3, 512.3))
+    assert wc.fit(lines + rng.normal(size=1000)).sigma.max() < 1.3
