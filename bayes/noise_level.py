@@ -147,7 +147,7 @@ def _growing_with_signal(y: Array, table: _Table, step: float) -> tuple[float, A
     """Fit the variance as a function of the height above either extreme of the curve."""
     smooth = running_mean(y, 3, passes=3)
     low, high = np.quantile(smooth[:: 1 + y.size // 20_000], [0.02, 0.98])
-    span = max(high - low, np.ptp(smooth) * 1e-4)
+    span = float(max(high - low, np.ptp(smooth) * 1e-4))
     found = []
     for sign, base in ((1, low), (-1, high)):
         height, raw = np.maximum(sign * (smooth - base), 0) / span, sign * (y - base) / span
@@ -155,7 +155,7 @@ def _growing_with_signal(y: Array, table: _Table, step: float) -> tuple[float, A
         fits = table.by_group(groups)
         heights = _LEAST_HEIGHT * np.expm1((np.arange(len(fits)) + 0.5) / 3)
         seen_above = np.cumsum(np.bincount(groups, table.weights)[::-1])[::-1]
-        top = heights[max(np.count_nonzero(seen_above >= _FEWEST_AT_TOP) - 1, 0)]
+        top = heights[max(int(np.count_nonzero(seen_above >= _FEWEST_AT_TOP)) - 1, 0)]
         found.append((*_power_law(table, fits, heights, top, span), height, raw))
         slope = step * span / table.constant
         if slope * raw.max() > 2:
