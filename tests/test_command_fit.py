@@ -16,7 +16,7 @@ from wavecred.plots import style
 from wavecred.plots.band import plot_panels
 
 NILE = str(Path(__file__).parents[1] / "examples" / "data" / "nile.csv")
-DAYS = np.datetime64("2024-01-01") + np.arange(64)
+DAYS = np.datetime64("2024-01-01") + np.arange(64).astype("m8[D]")
 Y = np.sin(np.arange(64) / 9) + np.random.default_rng(0).normal(0, 0.1, (3, 64))
 
 

@@ -11,7 +11,7 @@ import wavecred as wc
 from wavecred.commands import main
 from wavecred.plots.style import new_figure
 
-DAYS = np.datetime64("2024-01-01") + np.arange(128)
+DAYS = np.datetime64("2024-01-01") + np.arange(128).astype("m8[D]")
 HILL = 12 * np.exp(-(((np.arange(128) - 60) / 8) ** 2))
 A, B = np.array([HILL, 0 * HILL]) + np.random.default_rng(0).normal(size=(2, 128))
 

@@ -13,7 +13,7 @@ from wavecred.bands.shapes import midpoints, shape
 
 N = 400
 T = midpoints(N)
-DAYS = np.datetime64("2020-01-01") + np.arange(N)
+DAYS = np.datetime64("2020-01-01") + np.arange(N).astype("m8[D]")
 HILL = 10 * np.exp(-(((T - 0.4) / 0.08) ** 2) / 2)
 
 

@@ -64,7 +64,7 @@ def test_day_and_time_in_two_columns(read, separator, header):
 
 def test_quarters(read):
     curve = read([f"{1990 + i // 4}Q{i % 4 + 1}" for i in range(40)])
-    assert_array_equal(curve.x, np.datetime64("1990-01") + 3 * np.arange(40))
+    assert_array_equal(curve.x, np.datetime64("1990-01") + 3 * np.arange(40).astype("m8[M]"))
 
 
 def test_am_and_pm_between_spaces(read):

@@ -70,7 +70,7 @@ def test_the_l2_distance_is_a_root_mean_square_over_the_observed_points():
 
 
 def test_nonzero_coefficients_point_at_a_step_in_time():
-    days = np.datetime64("2000-01-01") + np.arange(200)
+    days = np.datetime64("2000-01-01") + np.arange(200).astype("m8[D]")
     ball = wc.fit(Y - F + 20 * (np.arange(200) > 120), days).ball("multiscale")
     found = ball.positions[ball.nonzero & (ball.levels >= 5)]
     assert found.size
