@@ -20,7 +20,7 @@ _STEP = 0.25  # between the log variances that are compared
 _BLOCK, _MOST_BLOCKS = 12, 400
 _DRIFTS = (0.15, 0.35, 0.9)  # sd of the change in log variance from block to block
 _WILD = 9.0  # times the traced variance, from which zigzags overrule it
-_BURST_REACH, _FEWEST_TURNS = 8, 5  # white noise turns at two points in three
+_BURST_REACH, _FEWEST_TURNS = 8, 3  # white noise turns at two points in three
 _LEAP = 3e-3  # chance of an abrupt change
 _REJECT_CONSTANT, _REJECT_POISSON, _POWER_LAW_COST = 3.0, 2.0, 1.0  # log likelihood ratios
 _KNEES = np.geomspace(1e-3, 10, 14)  # heights are shares of the curve's range
@@ -49,7 +49,7 @@ def find_variance(y: Array, detail: Detail, kind: str, step: float) -> tuple[Arr
         found["varying"] = _changing_along_x(table, max([-np.inf] + [s for s, _ in found.values()]))
     best = max(found, key=lambda name: found[name][0])
     variance = constant * found[best][1]
-    if best != "counts" and (wild := _wild_stretches(y, detail, variance)) is not None:
+    if kind != "counts" and (wild := _wild_stretches(y, detail, variance)) is not None:
         return np.maximum(variance, wild), "varying"
     return variance, best
 
@@ -57,11 +57,13 @@ def find_variance(y: Array, detail: Detail, kind: str, step: float) -> tuple[Arr
 def _wild_stretches(y: Array, detail: Detail, usual: Array | float) -> Array | None:
     """Return the variance of short bursts of noise, whose points pass for peaks one by one.
 
-    Unlike jumps they turn again and again, and unlike a cluster of peaks they stray both ways.
+    Unlike jumps and ringing they turn at point after point, and unlike a cluster of peaks they
+    stray both ways.
     """
     steps = np.diff(y)
     turns = np.minimum(detail.steps[:-2], detail.steps[1:-1]) * (steps[:-1] * steps[1:] < 0)
     large = np.concatenate([[0], turns, [0]]) > _WILD * usual
+    large[1:-1] &= large[:-2] | large[2:]
     nearby = np.convolve(large, np.ones(2 * _BURST_REACH + 1))[_BURST_REACH:-_BURST_REACH]
     points = np.flatnonzero((nearby >= _FEWEST_TURNS) & ~detail.usable)
     if points.size == 0:
