@@ -160,7 +160,8 @@ def _growing_with_signal(y: Array, table: _Table, step: float) -> tuple[float, A
         top = heights[max(int(np.count_nonzero(seen_above >= _FEWEST_AT_TOP)) - 1, 0)]
         found.append((*_power_law(table, fits, heights, top, span), height, raw))
         slope = step * span / table.constant
-        if slope * raw.max() > 2:
+        # Only peaks can hide their noise, and they point one way. A wave has no such side.
+        if slope * raw.max() > 2 and np.ptp(raw) > 2.5 * (np.median(raw) - raw.min()):
             found.append((*_poisson_law(table, fits, heights, slope), height, raw))
     score, law, height, raw = max(found, key=lambda entry: entry[0])
     # Smoothing flattens a narrow peak, whose own height sets its noise.

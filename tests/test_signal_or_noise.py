@@ -118,3 +118,9 @@ def test_a_short_burst_is_noise_and_a_cluster_of_lines_is_not():
     assert covered([wc.fit(sd * rng.normal(size=1000)) for _ in range(10)], 0) >= 7
     lines = sum(300 * np.exp(-((t - centre) ** 2)) for centre in (500.3, 504.3, 508.3, 512.3))
     assert wc.fit(lines + rng.normal(size=1000)).sigma.max() < 1.3
+
+
+def test_a_rounded_wave_is_not_taken_for_counts():
+    rng, f = np.random.default_rng(11), 9 * np.sin(np.arange(120))
+    fits = [wc.fit(np.round(f + rng.normal(size=120))) for _ in range(20)]
+    assert sum("growing" in str(fit) for fit in fits) <= 2
