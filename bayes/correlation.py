@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 
+from wavecred.bayes.noise import power_spectrum
 from wavecred.wavelets.arrays import Array
 
 
@@ -23,9 +24,8 @@ class Correlation:
         return max(2 * float(self.values.sum()) - 1, 1)
 
     def spectrum(self, length: int) -> Array:
-        """Return the power at the frequencies of a real Fourier transform of `length` points."""
-        wrapped = np.bincount(np.arange(self.values.size) % length, self.values, length)
-        return np.maximum(2 * np.fft.rfft(wrapped).real - 1, 1e-9)
+        """Return the `power_spectrum`, kept above zero so that it can divide."""
+        return np.maximum(power_spectrum(self.values, length), 1e-9)
 
 
 WHITE = Correlation(np.ones(1), "white", "white")

@@ -15,7 +15,7 @@ STRIDES = np.array([1, 2, 3, 4, 6, 8, 12, 16, 24, 32])
 _LEAST_GAIN = 0.025  # the share of smoothed noise's variance that must reach the detail
 _DIFFERENCES = (np.array([1.0, -1.0]), np.array([1.0, -2.0, 1.0]))
 _CHI2_TERCILE = 0.1855  # of a standard normal's square
-_REACH, _STRIDE = 12, 3  # of the windows that are searched for jumps and peaks
+_REACH, _SPACING = 12, 3  # of the windows that are searched for jumps and peaks
 _LOUD, _SPARSE = 5.0, 12.0  # times the variance that the differences show
 _ONE_SIDED = 0.5001  # of the strays' total size; whole numbers often give exactly a half
 _FEWEST_CLEAR, _FEWEST_FOR_SHARP = 24, 256
@@ -121,15 +121,16 @@ def _jumps_and_peaks(y: Array, local: Array, differences: list[Array], least: fl
     A wavelet smears crowded features into what looks like louder noise. Real noise would make most
     differences of neighbours large as well, and would stray both ways.
     """
-    loud = np.flatnonzero((local > _LOUD * least) & (least > 0))
+    is_loud = (local > _LOUD * least) & (least > 0)
+    loud = np.flatnonzero(is_loud)
     marked = np.zeros(y.size, dtype=bool)
     if loud.size == 0:
         return marked
-    centres, nearest = np.unique(np.round(loud / _STRIDE).astype(int), return_inverse=True)
-    centres = np.minimum(_STRIDE * centres, y.size - 1)
+    centres, nearest = np.unique(np.round(loud / _SPACING).astype(int), return_inverse=True)
+    centres = np.minimum(_SPACING * centres, y.size - 1)
 
     typical = np.min([_tercile_variance(around(d, _REACH)[centres]) for d in differences], axis=0)
-    near = np.flatnonzero(running_max(local > _LOUD * least, 19))
+    near = np.flatnonzero(running_max(is_loud, 19))
     strays = np.zeros(y.size)
     strays[near] = y[near] - np.partition(around(y, 4)[near], 4)[:, 4]
     nearby = around(strays, 8)[centres]

@@ -48,9 +48,15 @@ class Noise:
             return self.sd * rng.standard_normal((count, n))
         # Circulant embedding; the margin keeps the two ends independent.
         length = 1 << (n + 2 * self.correlation.size).bit_length()
-        spectrum = 2 * np.fft.rfft(self.correlation, length).real - 1
+        spectrum = power_spectrum(self.correlation, length)
         white = np.fft.rfft(rng.standard_normal((count, length)))
         return self.sd * np.fft.irfft(white * np.sqrt(np.maximum(spectrum, 0)))[:, :n]
+
+
+def power_spectrum(correlation: Array, length: int) -> Array:
+    """Return unit noise's power at the frequencies of a real transform of `length` points."""
+    wrapped = np.bincount(np.arange(correlation.size) % length, correlation, length)
+    return 2 * np.fft.rfft(wrapped).real - 1
 
 
 def filtered_variance(correlation: Array, taps: Array) -> float:

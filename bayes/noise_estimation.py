@@ -83,18 +83,20 @@ def stated_noise(y: Array, sd: Array, spec: NoiseSpec) -> tuple[Noise, float | N
         raise ValueError(f"noise={spec.variance!r} estimates the noise's size, so give no sigma")
     turn = -1 if reads_backwards(y) else 1
     live = live_points(y[::turn])
-    noise = Noise(sd, (spec.correlation or WHITE).values, np.inf, (spec.correlation or WHITE).name)
+    assumed = spec.correlation or WHITE
+    noise = Noise(sd, assumed.values, np.inf, assumed.name)
     if live.size == 0:
         return noise, None
     values, live_sd = y[::turn][live], sd[::turn][live]
-    ratio = noise_variance(values, spec.correlation or WHITE, live_sd) ** 0.5
+    ratio = noise_variance(values, assumed, live_sd) ** 0.5
     correlation, ambiguous = _correlation(values, spec)
-    # Correlated noise of the stated size has less fine detail than white. If the data do not,
-    # what looked like correlation is signal.
-    correlated_ratio = noise_variance(values, correlation, live_sd) ** 0.5
-    if spec.insist_on_correlation or abs(np.log(correlated_ratio)) < abs(np.log(ratio)):
-        noise = Noise(sd, correlation.values, np.inf, correlation.name, ambiguous)
-        ratio = correlated_ratio
+    if correlation is not assumed:
+        # Correlated noise of the stated size has less fine detail than white. If the data do not,
+        # what looked like correlation is signal.
+        correlated_ratio = noise_variance(values, correlation, live_sd) ** 0.5
+        if spec.insist_on_correlation or abs(np.log(correlated_ratio)) < abs(np.log(ratio)):
+            noise = Noise(sd, correlation.values, np.inf, correlation.name, ambiguous)
+            ratio = correlated_ratio
     disagrees = abs(np.log(ratio)) > 0.15 + 3 / np.sqrt(live.size)
     return noise, ratio if disagrees else None
 

@@ -50,10 +50,10 @@ def better_smoothing(y: Array, rival: Correlation) -> tuple[Correlation, bool] |
         return None
     plausible = np.flatnonzero(scores >= scores.max() - _PLAUSIBLE)
     chosen = plausible[np.argmax(memories[plausible])]
-    # Crowded peaks level off too, but they fit worse and all point one way.
     # Strides far past the filter's width say more of the signal's jumps than of the noise.
     count = 2 * np.count_nonzero(strides <= max(3 * memories[chosen], 8))
     misfit = -2 * _scores(seen[:count], precision[:count], log_gains[[chosen]])[0] / count
+    # Crowded peaks level off too, but they fit worse and all point one way.
     misfit += _MISFIT_PER_SKEW * _skew(y, memories[chosen])
     if misfit > _MOST_MISFIT * (2 if rival.family == "smoothed" else 1):
         return None

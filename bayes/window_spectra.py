@@ -10,6 +10,7 @@ from functools import cache
 import numpy as np
 
 from wavecred.bayes.correlation import candidates
+from wavecred.bayes.noise import power_spectrum
 from wavecred.wavelets.arrays import Array, Mask
 
 _GRID = 2048  # frequencies on which spectra are integrated
@@ -58,9 +59,10 @@ def window_spectra(length: int) -> WindowSpectra:
     response = np.abs(np.fft.fft(transform, _GRID, axis=0)) ** 2
     response /= response.sum(axis=0)
 
-    spectra = [2 * np.fft.fft(c.values, _GRID).real - 1 for c in candidates()]
+    halves = np.array([power_spectrum(c.values, _GRID) for c in candidates()])
+    spectra = np.hstack([halves, halves[:, -2:0:-1]])
     noises = np.maximum(spectra, 1e-7) @ response
-    coarse_to_fine = np.array(spectra)[:, 0] / noises[:, length // 4 :].mean(axis=1)
+    coarse_to_fine = spectra[:, 0] / noises[:, length // 4 :].mean(axis=1)
 
     sine = np.maximum(np.abs(np.sin(np.pi * np.fft.fftfreq(_GRID))), 1 / _GRID)
     shapes = [np.zeros_like(noises)]
