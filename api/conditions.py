@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wavecred.bands import signal_strength as strength
-from wavecred.bayes.coefficients import finite_vector, positive_number
+from wavecred.bands.sets import signal_strength as strength
+from wavecred.bayes.priors.coefficients import finite_vector, positive_number
 from wavecred.wavelets.arrays import Array, Indices, Mask
 
 if TYPE_CHECKING:

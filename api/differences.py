@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wavecred.along_x import Width, sample_positions
-from wavecred.averaged import AveragedBand, averaged_band, averaged_data
-from wavecred.bands.critical import standard_deviation
-from wavecred.bands.difference import DifferencePosterior, Part, subtracted
-from wavecred.departures import Departures, departures
+from wavecred.bands.critical.values import standard_deviation
+from wavecred.bands.curves.difference import DifferencePosterior, Part, subtracted
 from wavecred.fitting import Fit
-from wavecred.results import Band
-from wavecred.summary import spell
+from wavecred.questions.arguments import Width, sample_positions
+from wavecred.questions.averaged import AveragedBand, averaged_band, averaged_data
+from wavecred.questions.departures import Departures, departures
+from wavecred.results.band import Band
+from wavecred.results.summary import spell
 from wavecred.wavelets.arrays import Array, Indices
 
 if TYPE_CHECKING:

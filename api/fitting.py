@@ -8,32 +8,32 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wavecred.bands.critical import (
+from wavecred.bands.critical.values import (
     pointwise_critical_value,
     simultaneous_critical_value,
     standard_deviation,
 )
-from wavecred.bands.limits import limits
+from wavecred.bands.curves.limits import limits
 from wavecred.bayes.adaptive import Adaptive
-from wavecred.bayes.between import between
 from wavecred.bayes.noise_estimation import NoiseSpec
-from wavecred.bayes.observations import Observations, observe
 from wavecred.bayes.posterior import FittedPosterior, Posterior, Prior, stream
-from wavecred.bayes.spacing import condition_on_uneven
+from wavecred.bayes.sampling.interpolation import interpolate
+from wavecred.bayes.sampling.observations import Observations, observe
+from wavecred.bayes.sampling.spacing import condition_on_uneven
 from wavecred.bayes.two_readings import TwoReadings
 from wavecred.curve import Curve
+from wavecred.fitted import Questions
 from wavecred.inputs import MAX_POINTS, Axis, as_curve, numbers, positions, single_sigma
 from wavecred.progress import waiting
-from wavecred.questions import Questions
-from wavecred.results import Band
-from wavecred.summary import summarise
+from wavecred.results.band import Band
+from wavecred.results.summary import summarise
 from wavecred.wavelets.arrays import Array, Indices, Seed
 from wavecred.wavelets.filters import filters
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from wavecred.sets import CurveBall
+    from wavecred.sets.on_curves import CurveBall
 
 _OUTLIER_CHOICES = ("span", "drop", "keep")
 _MOST_DRAWN_VALUES = 500_000_000
@@ -194,19 +194,19 @@ class Fit(Questions):
 
     def ball(self, kind: str = "multiscale", level: float = 0.95, **options: Any) -> "CurveBall":
         """Return an "l2", "ellipsoid" or "multiscale" credible ball; see `sets.curve_ball`."""
-        from wavecred.sets import curve_ball
+        from wavecred.sets.on_curves import curve_ball
 
         return curve_ball(self, kind, level, **options)
 
     def holder_band(self, gamma: float, bound: float, level: float = 0.95, **options: Any) -> Band:
         """Return Castillo and Nickl's band for a curve of known Hölder smoothness and bound."""
-        from wavecred.sets import holder_band
+        from wavecred.sets.on_curves import holder_band
 
         return holder_band(self, gamma, bound, level, **options)
 
     def ray_band(self, level: float = 0.95, **options: Any) -> Band:
         """Return Ray's adaptive band."""
-        from wavecred.sets import ray_band
+        from wavecred.sets.on_curves import ray_band
 
         return ray_band(self, level, **options)
 
@@ -217,7 +217,7 @@ class Fit(Questions):
         """
         same = np.array_equal(where, self.model_x)
         points = where if same else np.union1d(where, self.model_x)
-        posterior = between(self.model, self.model_x, points)
+        posterior = interpolate(self.model, self.model_x, points)
         spanned = self.data.outliers[np.isin(self.data.x[self.data.outliers], points)]
         if self.spans_outliers and spanned.size:
             at = np.searchsorted(points, self.data.x[spanned])

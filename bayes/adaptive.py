@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from wavecred.bayes.allowance import allowance, coefficient_variances
-from wavecred.bayes.noise import Noise
-from wavecred.bayes.perturbed import Perturbed
+from wavecred.bayes.noise.model import Noise
+from wavecred.bayes.point_offsets import WithPointOffsets
 from wavecred.bayes.posterior import FittedPosterior, scale_draws
+from wavecred.bayes.sampling.weighting import envelope, in_bursts, on_their_own, reweighted, uneven
 from wavecred.bayes.tree import HAAR_REGIMES, REGIMES, Shrinkage, Tree
-from wavecred.bayes.weighting import envelope, in_bursts, on_their_own, reweighted, uneven
 from wavecred.wavelets.arrays import Array, reads_backwards
 from wavecred.wavelets.frame import SPREADING_WAVELET, Frame, frame, level_gains
 
@@ -55,7 +55,7 @@ class Adaptive:
                 pulled, sd = reweighted(y, noise.sd, posterior.mean, doubt)
                 posterior = _condition(pulled, sd, noise, wavelet)
             extra += on_their_own(noise.sd, sd, posterior.variance)
-        return Perturbed(posterior, np.zeros(y.size), extra) if extra.any() else posterior
+        return WithPointOffsets(posterior, np.zeros(y.size), extra) if extra.any() else posterior
 
 
 def _condition(y: Array, sd: Array, noise: Noise, wavelet: str | None) -> AdaptivePosterior:

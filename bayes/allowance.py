@@ -8,7 +8,7 @@ The constants were fitted to simulations; docs/method.md says how.
 
 import numpy as np
 
-from wavecred.bayes.noise import CHI2_MEDIAN
+from wavecred.bayes.noise.model import CHI2_MEDIAN
 from wavecred.bayes.tree import Shrinkage
 from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.frame import Frame, hand_down

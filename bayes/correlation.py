@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from wavecred.bayes.noise import power_spectrum
+from wavecred.bayes.noise.model import power_spectrum
 from wavecred.wavelets.arrays import Array
 
 

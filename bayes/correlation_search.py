@@ -12,7 +12,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from wavecred.bayes.correlation import WHITE, Correlation, candidates
 from wavecred.bayes.correlation_evidence import correlation_among_features, rises_with_scale
 from wavecred.bayes.detail import noise_variance
-from wavecred.bayes.noise import CHI2_MEDIAN, SHORT_CURVE, filtered_variance
+from wavecred.bayes.noise.model import CHI2_MEDIAN, SHORT_CURVE, filtered_variance
 from wavecred.bayes.outliers import find_outliers
 from wavecred.bayes.smoothing import better_smoothing, over_white_noise
 from wavecred.bayes.window_spectra import window_spectra

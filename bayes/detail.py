@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wavecred.bayes.correlation import WHITE, Correlation
-from wavecred.bayes.noise import CHI2_MEDIAN, filtered_variance
+from wavecred.bayes.noise.model import CHI2_MEDIAN, filtered_variance
 from wavecred.bayes.windows import around, filtered, running_max, running_mean
 from wavecred.wavelets.arrays import Array, Mask
 from wavecred.wavelets.filters import filters

@@ -12,7 +12,7 @@ from wavecred.bayes.correlation import (
 )
 from wavecred.bayes.correlation_search import find_correlation
 from wavecred.bayes.detail import noise_detail, noise_variance
-from wavecred.bayes.noise import Noise
+from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise_level import DOF_PER_POINT, find_variance
 from wavecred.bayes.rounding import dithered, lattice_step, live_points
 from wavecred.wavelets.arrays import Array, reads_backwards

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 from scipy.special import gammainccinv, ndtr
 
-from wavecred.bayes.noise import Noise
+from wavecred.bayes.noise.model import Noise
 from wavecred.wavelets.arrays import Array
 
 _VALUES_PER_BATCH = 1 << 19

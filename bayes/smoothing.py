@@ -10,7 +10,7 @@ import numpy as np
 
 from wavecred.bayes.correlation import WHITE, Correlation, filter_shapes
 from wavecred.bayes.detail import DETAIL_WAVELET, STRIDES, constant_variance, finest_detail
-from wavecred.bayes.noise import filtered_variance
+from wavecred.bayes.noise.model import filtered_variance
 from wavecred.bayes.windows import running_mean
 from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.filters import filters

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from wavecred.bayes.correlation import candidates
-from wavecred.bayes.noise import power_spectrum
+from wavecred.bayes.noise.model import power_spectrum
 from wavecred.wavelets.arrays import Array, Mask
 
 _GRID = 2048  # frequencies on which spectra are integrated

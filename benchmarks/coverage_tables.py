@@ -12,8 +12,8 @@ from scipy.signal import butter, lfilter, savgol_coeffs, sawtooth
 from scipy.stats import gmean
 
 import wavecred as wc
-from wavecred.bands.random_curves import KINDS, random_curve
-from wavecred.bands.shapes import SUITE, midpoints, shape
+from wavecred.bayes.population.random_curves import KINDS, random_curve
+from wavecred.bayes.population.shapes import SUITE, midpoints, shape
 from wavecred.parallel import run_all
 from wavecred.wavelets.arrays import Array
 
@@ -221,7 +221,7 @@ def _between(design: str, name: str, rng: Generator) -> list[float]:
     return [wc.fit(y, x=x).at(grid).band().contains(f)]
 
 
-def between(args: argparse.Namespace) -> None:
+def interpolate(args: argparse.Namespace) -> None:
     designs = {
         "even": "even x",
         "random": "random x",
@@ -232,7 +232,7 @@ def between(args: argparse.Namespace) -> None:
         [name, *(f"{average(partial(_between, d, name), 100, args)[0]:.2f}" for d in designs)]
         for name in ("smooth", "peaks", "heavisine", "doppler", "blocks", "bumps")
     ]
-    print_table("Between the samples", ["shape", *designs.values()], rows)
+    print_table("Interpolated the samples", ["shape", *designs.values()], rows)
 
 
 TABLES = {

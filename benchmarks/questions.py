@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 import wavecred as wc
-from wavecred.bands.shapes import SHAPES, midpoints, shape
 from wavecred.bayes.correlation import autoregressive, moving_average
-from wavecred.bayes.noise import Noise
+from wavecred.bayes.noise.model import Noise
+from wavecred.bayes.population.shapes import SHAPES, midpoints, shape
 from wavecred.wavelets.arrays import Array
 
 Generator = np.random.Generator

@@ -9,11 +9,11 @@ from collections import defaultdict
 import numpy as np
 
 import wavecred as wc
-from wavecred.bands.balls import KINDS
-from wavecred.bands.from_ball import holder_constant
-from wavecred.bands.shapes import SUITE, shape
+from wavecred.bands.sets.envelopes import holder_constant
+from wavecred.bands.sets.metrics import KINDS
+from wavecred.bayes.population.shapes import SUITE, shape
 from wavecred.progress import progress
-from wavecred.sets import ball_maker, holder_band
+from wavecred.sets.on_curves import ball_maker, holder_band
 from wavecred.wavelets.basis import wavelet_basis
 
 PRIORS = {

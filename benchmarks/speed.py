@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 from scipy.stats import gmean
 
 import wavecred as wc
-from wavecred.bands.shapes import SUITE, midpoints, shape
+from wavecred.bayes.population.shapes import SUITE, midpoints, shape
 from wavecred.wavelets.arrays import Array
 
 COMMAND = str(Path(sys.executable).with_name("wavecred"))

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 import wavecred as wc
-from wavecred.bands.shapes import midpoints, shape
+from wavecred.bayes.population.shapes import midpoints, shape
 
 X = midpoints(1024)
 

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import wavecred as wc
-from wavecred.bands.random_curves import KINDS, random_curve
-from wavecred.bands.shapes import shape
+from wavecred.bayes.population.random_curves import KINDS, random_curve
+from wavecred.bayes.population.shapes import shape
 
 RNG = np.random.default_rng(0)
 Y = shape("peaks", 200, 5) + RNG.normal(size=200)

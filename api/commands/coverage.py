@@ -9,7 +9,7 @@ from wavecred.commands import options
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from wavecred.studies import Coverage
+    from wavecred.studies.coverage import Coverage
 
 
 def register(subparsers: options.Subparsers) -> None:
@@ -83,7 +83,7 @@ def _cases(truth: str, args: argparse.Namespace) -> list[tuple[str, dict[str, An
 
     import numpy as np
 
-    from wavecred.bands.shapes import SHAPES, SUITE
+    from wavecred.bayes.population.shapes import SHAPES, SUITE
 
     if truth == "suite" or truth in SHAPES:
         sigma = args.sigma or 1.0

@@ -4,7 +4,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 import wavecred as wc
-from wavecred.commands import asking, options
+from wavecred.commands import options, shared_steps
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,7 +23,7 @@ def register(subparsers: options.Subparsers) -> None:
     )
     parser.add_argument("file", metavar="A", help="text, a workbook or JCAMP-DX; - for stdin")
     parser.add_argument("other", metavar="B", nargs="?", help="the curve to subtract")
-    asking.add_width(parser, "compare moving averages over this width", required=False)
+    shared_steps.add_width(parser, "compare moving averages over this width", required=False)
     options.add_reading(parser, many=True)
     options.add_model(parser)
     options.add_results(parser)
@@ -31,7 +31,7 @@ def register(subparsers: options.Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    outputs = asking.checked_outputs(args, args.file, args.other)
+    outputs = shared_steps.checked_outputs(args, args.file, args.other)
     model = options.model(args)
     curves = _read(args)
     names = [curve.y_name for curve in curves] if args.other is None else [args.file, args.other]
@@ -50,8 +50,8 @@ def run(args: argparse.Namespace) -> None:
         labels = [f"{ab}: {name[-_LONGEST_NAME:]}" for ab, name in zip("AB", names, strict=True)]
         return difference_figure(difference, departures, labels)
 
-    outputs.write(lambda: asking.departures_table(departures), figure)
-    asking.report(args, outputs, departures, *fits)
+    outputs.write(lambda: shared_steps.departures_table(departures), figure)
+    shared_steps.report(args, outputs, departures, *fits)
 
 
 def _read(args: argparse.Namespace) -> "list[Curve]":

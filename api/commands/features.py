@@ -2,11 +2,11 @@
 
 import argparse
 
-from wavecred.commands import asking, options
+from wavecred.commands import options, shared_steps
 
 
 def register(subparsers: options.Subparsers) -> None:
-    parser = asking.add_question(
+    parser = shared_steps.add_question(
         subparsers,
         "features",
         "list the rises, falls, peaks and dips that are real",
@@ -16,8 +16,8 @@ def register(subparsers: options.Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    outputs = asking.checked_outputs(args, args.file)
-    fit = asking.read_and_fit(args)
+    outputs = shared_steps.checked_outputs(args, args.file)
+    fit = shared_steps.read_and_fit(args)
     features = fit.features(args.level)
-    outputs.write(features.table, asking.one_panel(features.plot))
-    asking.report(args, outputs, features, fit)
+    outputs.write(features.table, shared_steps.one_panel(features.plot))
+    shared_steps.report(args, outputs, features, fit)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from wavecred.curve import Curve
-    from wavecred.results import Band
+    from wavecred.results.band import Band
 
 _MOST_PANELS = 36
 _MOST_SUMMARIES = 36

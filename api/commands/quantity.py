@@ -3,17 +3,17 @@
 import argparse
 from typing import TYPE_CHECKING, Any
 
-from wavecred.commands import asking, options
+from wavecred.commands import options, shared_steps
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from wavecred.files.output import Columns
-    from wavecred.quantities import Interval
+    from wavecred.questions.quantities import Interval
 
 
 def register(subparsers: options.Subparsers) -> None:
-    parser = asking.add_question(
+    parser = shared_steps.add_question(
         subparsers,
         "quantity",
         "give intervals for areas, and for peaks' heights and positions",
@@ -37,8 +37,8 @@ def register(subparsers: options.Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    outputs = asking.checked_outputs(args, args.file)
-    fit = asking.read_and_fit(args)
+    outputs = shared_steps.checked_outputs(args, args.file)
+    fit = shared_steps.read_and_fit(args)
     if not (args.area or args.peak or args.dip):
         args.area = args.peak = [(None, None)]
     areas = [fit.area(start, end, args.level) for start, end in args.area]
@@ -51,8 +51,8 @@ def run(args: argparse.Namespace) -> None:
 
         plot_quantities(fit, [*areas, *peaks], ax)
 
-    outputs.write(lambda: _table(intervals), asking.one_panel(draw))
-    asking.report(args, outputs, "\n".join(map(repr, intervals)), fit)
+    outputs.write(lambda: _table(intervals), shared_steps.one_panel(draw))
+    shared_steps.report(args, outputs, "\n".join(map(repr, intervals)), fit)
 
 
 def _table(intervals: "list[Interval]") -> "Columns":

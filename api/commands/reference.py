@@ -4,14 +4,14 @@ import argparse
 from typing import TYPE_CHECKING
 
 import wavecred as wc
-from wavecred.commands import asking, options
+from wavecred.commands import options, shared_steps
 
 if TYPE_CHECKING:
     from wavecred.curve import Curve
 
 
 def register(subparsers: options.Subparsers) -> None:
-    parser = asking.add_question(
+    parser = shared_steps.add_question(
         subparsers,
         "reference",
         "find where a curve leaves a threshold or a model curve",
@@ -22,17 +22,19 @@ def register(subparsers: options.Subparsers) -> None:
     choice.add_argument("--value", type=float, help="a threshold")
     choice.add_argument("--column", metavar="COL", help="a model curve in another column of FILE")
     choice.add_argument("--curve", metavar="FILE", help="a model curve in a file of two columns")
-    asking.add_width(parser, "compare moving averages over this width", required=False)
+    shared_steps.add_width(parser, "compare moving averages over this width", required=False)
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> None:
     second_file = args.curve if args.column is None else args.file
-    outputs = asking.checked_outputs(args, args.file, second_file)
-    fit = asking.read_and_fit(args)
+    outputs = shared_steps.checked_outputs(args, args.file, second_file)
+    fit = shared_steps.read_and_fit(args)
     departures = fit.departures(_reference(args), args.level, width=args.width)
-    outputs.write(lambda: asking.departures_table(departures), asking.one_panel(departures.plot))
-    asking.report(args, outputs, departures, fit)
+    outputs.write(
+        lambda: shared_steps.departures_table(departures), shared_steps.one_panel(departures.plot)
+    )
+    shared_steps.report(args, outputs, departures, fit)
 
 
 def _reference(args: argparse.Namespace) -> "float | Curve":

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from wavecred.files.output import with_coarsest_unit
 
 if TYPE_CHECKING:
-    from wavecred.results import Band
+    from wavecred.results.band import Band
 
 Table: TypeAlias = dict[str, NDArray[Any]]
 

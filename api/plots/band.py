@@ -13,7 +13,7 @@ from wavecred.plots import style
 from wavecred.wavelets.arrays import Array, Indices
 
 if TYPE_CHECKING:
-    from wavecred.results import Band
+    from wavecred.results.band import Band
 
 _STRIPS = 2000  # more than a printed figure has pixel columns
 _MOST_VERTICES = 4 * _STRIPS

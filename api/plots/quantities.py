@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from wavecred.plots import style
 from wavecred.plots.band import extremes, plot_band
-from wavecred.quantities import Area, Interval, Peak
+from wavecred.questions.quantities import Area, Interval, Peak
 
 if TYPE_CHECKING:
     from wavecred.fitting import Fit

@@ -7,15 +7,15 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from wavecred.findings import Finding
 from wavecred.plots import style
 from wavecred.plots.band import envelope, extremes, plot_band
+from wavecred.results.findings import Finding
 from wavecred.wavelets.arrays import Array
 
 if TYPE_CHECKING:
-    from wavecred.departures import Departures
     from wavecred.differences import Difference
-    from wavecred.features import Features
+    from wavecred.questions.departures import Departures
+    from wavecred.questions.features import Features
 
 _PURPLE = "#CC79A7"
 _BAR_HEIGHTS = 0.05, 0.02  # in the axes' height

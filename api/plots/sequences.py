@@ -10,7 +10,7 @@ from wavecred.plots.band import extremes
 
 if TYPE_CHECKING:
     from wavecred.conditions import Condition
-    from wavecred.honest import HonestBall
+    from wavecred.sets.honest import HonestBall
 
 
 def plot_condition(condition: "Condition", ax: Axes | None) -> Axes:

@@ -12,8 +12,8 @@ from wavecred.plots.band import envelope, extremes
 from wavecred.wavelets.arrays import Array
 
 if TYPE_CHECKING:
-    from wavecred.balls import Ball
-    from wavecred.comparison import Comparison
+    from wavecred.sets.balls import Ball
+    from wavecred.sets.comparison import Comparison
 
 _TITLES = {"l2": "ℓ2 ball", "ellipsoid": "ellipsoid", "multiscale": "multiscale ball"}
 _PANELS_SIZE = (9.0, 5.6)

@@ -1,0 +1,1 @@
+"""Each question that a fit answers, with its result."""

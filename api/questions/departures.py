@@ -1,0 +1,96 @@
+"""Where a band leaves a reference."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wavecred.curve import Curve
+from wavecred.inputs import as_curve
+from wavecred.questions.arguments import Values, Width, values_at
+from wavecred.results.band import Band
+from wavecred.results.findings import Finding, Findings
+from wavecred.wavelets.arrays import Array, Indices
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from wavecred.fitting import Fit
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Departures(Findings):
+    """A sequence of `Finding`: the stretches where the whole band is "above" or "below".
+
+    A stretch's position is where the band clears the reference by most.
+
+    Attributes
+    ----------
+    band : Band
+    reference : (n,) array
+        On ``band.x``; NaN where there is none.
+    side : (n,) int array
+        1 where the band is above it, -1 where below, and otherwise 0.
+    reference_name : str
+    """
+
+    band: Band
+    reference: Array
+    side: Indices
+    reference_name: str
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the band, the reference and the stretches, and return the axes."""
+        from wavecred.plots.questions import plot_departures
+
+        return plot_departures(self, ax)
+
+    def __repr__(self) -> str:
+        title = f"Stretches where {self.band.y_name} leaves {self.reference_name}"
+        return f"{title}, by its {100 * self.band.level:g}% {self.band.kind}\n{self._listing()}"
+
+
+def departures(band: Band, reference: Array, name: str) -> Departures:
+    """Return the stretches where `band` excludes `reference`, which is given on its x."""
+    clearance = np.maximum(band.lower - reference, reference - band.upper)
+    side = (band.lower > reference).astype(int) - (band.upper < reference)
+    edges = np.flatnonzero(np.diff(side, prepend=0, append=0))
+    found = tuple(
+        Finding(
+            "above" if side[first] > 0 else "below",
+            *band.x[[first, stop - 1, first + clearance[first:stop].argmax()]],
+        )
+        for first, stop in pairwise(edges)
+        if side[first]
+    )
+    return Departures(found, band, reference, side, name)
+
+
+def fit_departures(
+    fit: "Fit", reference: Values | Curve, level: float, width: Width | None
+) -> Departures:
+    """See `Fit.departures`."""
+    if isinstance(reference, Curve):
+        values = _interpolated(fit, as_curve(reference, None, 1.0))
+    else:
+        values = values_at(reference, fit.x, "the reference")
+    if np.isnan(values).all():
+        raise ValueError("the reference has no value within the curve's range of x")
+    name = f"{values[0]:g}" if (values == values[0]).all() else "the reference"
+    if width is None:
+        return departures(fit.band(level), values, name)
+    band, missing = fit.averaged_band(width, level), np.isnan(values)
+    averaged = np.where(band.smooth(missing) > 0, np.nan, band.smooth(np.where(missing, 0, values)))
+    return departures(band, averaged, name)
+
+
+def _interpolated(fit: "Fit", curve: Curve) -> Array:
+    if curve.x.dtype.kind != fit.x.dtype.kind:
+        raise ValueError("the curve and the reference must both have numbers for x, or both dates")
+    seen = ~np.isnan(curve.y)
+    if not seen.any():
+        return np.full(fit.x.size, np.nan)
+    x, group = np.unique(fit.axis.numbers(curve.x[seen]), return_inverse=True)
+    y = np.bincount(group, curve.y[seen]) / np.bincount(group)
+    return np.interp(fit.axis.numbers(fit.x), x, y, left=np.nan, right=np.nan)

@@ -1,0 +1,1 @@
+"""What all results share, and how they print."""

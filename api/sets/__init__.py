@@ -1,0 +1,1 @@
+"""Credible and confidence sets, on curves and on sequences."""

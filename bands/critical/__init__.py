@@ -1,0 +1,1 @@
+"""Laws of maxima and of norms, and the critical values from them."""

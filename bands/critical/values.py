@@ -1,0 +1,54 @@
+"""Critical values: how many standard deviations a band reaches from its centre."""
+
+from numbers import Real
+
+import numpy as np
+from scipy.special import ndtri, stdtrit
+
+from wavecred.bands.critical.scan import scan_threshold
+from wavecred.bayes.posterior import Posterior, stream
+from wavecred.bayes.two_readings import TwoReadings
+from wavecred.wavelets.arrays import Array
+
+_COUNT_EVERY_EXIT = 1e9  # as the steps' memory, which is safe however smooth the draws are
+
+
+def check_level(level: float) -> float:
+    """Return `level` as a float, if it is a probability."""
+    if not isinstance(level, Real) or not 0 < level < 1:
+        raise ValueError(f"level must be a probability such as 0.95, not {level!r}")
+    return float(level)
+
+
+def standard_deviation(posterior: Posterior) -> Array:
+    """Return the sd of the posterior's draws, the uncertainty of the noise's scale included."""
+    return np.sqrt(posterior.variance / (1 - 2 / posterior.dof))
+
+
+def pointwise_critical_value(posterior: Posterior, level: float) -> float:
+    """Return the q for which mean ± q·sd holds a share `level` of the law at any one point."""
+    tail, dof = (1 - check_level(level)) / 2, posterior.dof
+    return float(-ndtri(tail) if np.isinf(dof) else -stdtrit(dof, tail) * np.sqrt(1 - 2 / dof))
+
+
+def simultaneous_critical_value(posterior: Posterior, level: float) -> float:
+    """Return the q for which mean ± q·sd holds a share `level` of whole curves."""
+    check_level(level)
+    if isinstance(posterior, TwoReadings):
+        posterior = posterior.base
+    if posterior.step_variance is None:
+        return _from_draws(posterior, level)
+    variance, sd = posterior.variance, np.sqrt(posterior.variance)
+    neighbours = (variance[1:] + variance[:-1] - posterior.step_variance) / 2 / sd[1:] / sd[:-1]
+    q = scan_threshold(neighbours, _COUNT_EVERY_EXIT, posterior.dof, level)
+    return q * float(np.sqrt(1 - 2 / posterior.dof))
+
+
+def _from_draws(posterior: Posterior, level: float) -> float:
+    sd = standard_deviation(posterior)
+    count = int(np.clip(50 / (1 - level), 1000, 20_000))
+    largest = [
+        np.max(np.abs(draws - posterior.mean) / sd, axis=1)
+        for draws in stream(posterior, count, np.random.default_rng(0))
+    ]
+    return float(np.quantile(np.concatenate(largest), level))

@@ -1,0 +1,1 @@
+"""Bands: simultaneous, averaged, and for a difference."""

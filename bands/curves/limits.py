@@ -1,0 +1,19 @@
+"""The lower and upper limits of a band around a posterior's mean."""
+
+import numpy as np
+
+from wavecred.bands.critical.values import standard_deviation
+from wavecred.bayes.posterior import Posterior
+from wavecred.bayes.two_readings import TwoReadings
+from wavecred.wavelets.arrays import Array
+
+
+def limits(posterior: Posterior, critical_value: float) -> tuple[Array, Array]:
+    """Return mean ± critical_value·sd, stretched at an outlier to take in its other reading."""
+    reach = critical_value * standard_deviation(posterior)
+    lower, upper = posterior.mean - reach, posterior.mean + reach
+    if isinstance(posterior, TwoReadings):
+        at, spread = posterior.points, critical_value * posterior.sd
+        lower[at] = np.minimum(lower[at], posterior.values - spread)
+        upper[at] = np.maximum(upper[at], posterior.values + spread)
+    return lower, upper

@@ -1,0 +1,1 @@
+"""Rises, peaks, areas and other numbers that describe a curve."""

@@ -1,0 +1,1 @@
+"""Balls, bands from balls, honest balls and signal-strength conditions."""

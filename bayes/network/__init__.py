@@ -1,0 +1,1 @@
+"""The default prior's network and its weights."""

@@ -1,0 +1,1 @@
+"""The noise: one model, however it was learned."""

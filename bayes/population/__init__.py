@@ -1,0 +1,1 @@
+"""The curves, noises and designs that the default prior stands for and is tried on."""

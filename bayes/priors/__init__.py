@@ -1,0 +1,1 @@
+"""Priors, and the posteriors that they give."""

@@ -1,0 +1,1 @@
+"""From rows to samples: order, ties, gaps and uneven x."""

@@ -1,0 +1,117 @@
+"""A posterior carried from the samples to other x.
+
+Between two samples the curve is their chord plus a Brownian bridge. The assumption sets the
+bridge's size: inside a gap, the curve strays from its chord no more than the estimate does over
+nearby stretches of about the same length. A bridge is pinned at the samples, yet a jump may lie
+right beside one, so a sawtooth is added where the curve changes abruptly.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wavecred.bayes.posterior import Posterior, batch_sizes, scale_draws
+from wavecred.wavelets.arrays import Array, Indices
+
+_PROBES = np.arange(-10, 15) / 4  # in lengths of the gap, from its left end
+_SD_PER_STRAY = 0.6
+_SD_PER_JUMP = 0.4
+
+
+@dataclass(frozen=True, eq=False)
+class Interpolated:
+    """`source`, known at some of these points, interpolated to all of them; see `interpolate`."""
+
+    source: Posterior
+    mean: Array
+    variance: Array
+    step_variance: Array | None
+    left: Indices  # the sample that starts each point's interval
+    fraction: Array  # how far along that interval it is
+    knots: Indices  # where the samples are among the points
+    increments: Array  # the variance that the Brownian motion gains before each point
+    sawtooth: Array  # is multiplied by one standard normal for each interval
+
+    @property
+    def dof(self) -> float:
+        return self.source.dof
+
+    def sample(self, count: int, rng: np.random.Generator) -> Array:
+        steps = rng.standard_normal((count, self.mean.size)) * np.sqrt(self.increments)
+        jumps = rng.standard_normal((count, self.knots.size))[:, self.left] * self.sawtooth
+        walk = (np.cumsum(steps, axis=1) + jumps) * scale_draws(self.dof, count, rng)
+        pinned = self.source.sample(count, rng) - walk[:, self.knots]
+        return walk + _chord(pinned, self.left, self.fraction)
+
+
+def interpolate(source: Posterior, samples: Array, x: Array) -> Posterior:
+    """Return the posterior at the sorted distinct `x`, which include all of `samples`."""
+    if x.size == samples.size:
+        return source
+    knots = np.searchsorted(x, samples)
+    left = np.clip(np.searchsorted(samples, x, "right") - 1, 0, samples.size - 2)
+    fraction = np.clip((x - samples[left]) / np.diff(samples)[left], 0, 1)
+
+    # Beyond the outermost samples the walk runs free, so the band opens like a trumpet.
+    edges = np.unique(np.concatenate([x[:1], samples, x[-1:]]))
+    interval = np.searchsorted(edges, x[:-1], "right") - 1
+    gaps = np.flatnonzero(np.bincount(interval) > 1)
+    rates = np.zeros(edges.size - 1)
+    lengths = np.diff(edges)
+    inner = _strays(source.mean, samples, edges[gaps], lengths[gaps])
+    rates[gaps] = 4 * (_SD_PER_STRAY * inner) ** 2 / lengths[gaps]
+    for end, beyond in ((0, x[0] < samples[0]), (-1, x[-1] > samples[-1])):
+        if beyond:
+            rates[end] = _drift(source, samples, end, lengths[end]) ** 2 / lengths[end]
+    increments = np.concatenate([[0], rates[interval] * np.diff(x)])
+
+    rate = rates[np.append(interval, interval[-1])]
+    outside = np.maximum(samples[0] - x, 0) + np.maximum(x - samples[-1], 0)
+    bow = fraction * (1 - fraction)
+    sawtooth = _SD_PER_JUMP * _jumps(source.mean, samples)[left] * (1 - 2 * fraction) * (bow > 0)
+    variance = _chord(source.variance, left, fraction) + sawtooth**2
+    variance += rate * (bow * np.diff(samples)[left] + outside)
+    step_variance = None
+    if source.step_variance is not None:
+        variance -= bow * source.step_variance[left]
+        share = np.diff(left + fraction)
+        step_variance = share**2 * source.step_variance[left[:-1]] + increments[1:] * (1 - share)
+        step_variance += np.diff(sawtooth) ** 2
+    mean = _chord(source.mean, left, fraction)
+    return Interpolated(
+        source, mean, variance, step_variance, left, fraction, knots, increments, sawtooth
+    )
+
+
+def _chord(values: Array, left: Indices, fraction: Array) -> Array:
+    return values[..., left] * (1 - fraction) + values[..., left + 1] * fraction
+
+
+def _strays(mean: Array, samples: Array, starts: Array, lengths: Array) -> Array:
+    """Return how far the estimate strays from its chords near each gap."""
+    strays, first = np.zeros(starts.size), 0
+    for count in batch_sizes(starts.size, _PROBES.size):
+        batch = slice(first, first := first + count)
+        probes = starts[batch] + _PROBES[:, None] * lengths[batch]
+        values = np.interp(probes.T, samples, mean).T.copy()
+        # Chords of half, one and two lengths: one alone could span whole periods of a wave.
+        for lag, weight in ((1, 1.5), (2, 1.0), (4, 0.5)):
+            stray = np.abs((values[: -2 * lag] + values[2 * lag :]) / 2 - values[lag:-lag])
+            strays[batch] = np.maximum(strays[batch], weight * stray.max(axis=0))
+    return strays
+
+
+def _jumps(mean: Array, samples: Array) -> Array:
+    """Return the part of each interval's rise that equal stretches on either side do not share."""
+    lengths, rises = np.diff(samples), np.diff(mean)
+    before, after = np.interp([samples[:-1] - lengths, samples[1:] + lengths], samples, mean)
+    return np.minimum(np.abs(rises), np.abs(rises - (after - before - rises) / 2))
+
+
+def _drift(source: Posterior, samples: Array, end: int, length: float) -> float:
+    """Return the sd of the curve's change over `length` beyond an end."""
+    near = np.abs(samples - samples[end]) <= 3.001 * length  # clear of a grid's points
+    near[[end, 1 if end == 0 else -2]] = True
+    covered = np.ptp(samples[near])
+    change = np.ptp(source.mean[near]) + np.sqrt(source.variance[end])
+    return float(_SD_PER_STRAY * change * max(1, length / covered))

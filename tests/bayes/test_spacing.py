@@ -1,0 +1,98 @@
+"""Missing values, gaps, uneven and tied x, dates and grids."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import wavecred as wc
+from wavecred.bayes.population.shapes import midpoints, shape
+
+T = midpoints(600)
+F = shape("smooth", 600, 5)
+Y = F + np.random.default_rng(0).normal(size=600)
+
+
+def test_the_band_runs_through_a_gap_and_widens_there():
+    hidden = (T > 0.4) & (T < 0.55) | (T > 0.99)
+    fit = wc.fit(np.where(hidden, np.nan, Y))
+    band = fit.band()
+    width = band.upper - band.lower
+    assert band.contains(F)
+    assert width[285] > 2 * np.median(width)
+    assert width[-1] > width[-8]
+    draws = fit.sample(3000, rng=1)
+    np.testing.assert_allclose(draws.std(axis=0), fit.std, rtol=0.07)
+    assert band.contains(draws).mean() == pytest.approx(0.95, abs=0.02)
+
+
+def test_step_variances_between_samples_match_the_draws():
+    posterior, _ = wc.fit(Y[:60], x=T[:60]).posterior_at(np.linspace(T[0], T[59], 140))
+    steps = np.diff(posterior.sample(6000, np.random.default_rng(2)))
+    expected = posterior.step_variance / (1 - 2 / posterior.dof)
+    np.testing.assert_allclose(steps.var(axis=0), expected, rtol=0.1, atol=1e-12)
+
+
+def test_a_jump_between_two_samples_is_covered_wherever_it_lies():
+    fit = wc.fit(Y + 20 * (T > 0.5), x=T)
+    grid = np.linspace(T[299], T[300], 41)
+    fine = fit.at(grid)
+    for place in grid[[0, 10, 20, 39]]:
+        assert fine.band().contains(np.interp(grid, T, F) + 20 * (grid > place))
+    np.testing.assert_allclose(fine.sample(3000, rng=0).std(axis=0), fine.std, rtol=0.07)
+
+
+def test_a_grid_reads_the_same_band():
+    fit = wc.fit(Y, x=T)
+    np.testing.assert_allclose(fit.at(T[::7]).band().upper, fit.band().upper[::7])
+    assert fit.at(50).sample(2, rng=0).shape == (2, 50)
+    np.testing.assert_allclose(
+        fit.at(50).mean, np.interp(np.linspace(T[0], T[-1], 50), T, fit.mean)
+    )
+    with pytest.raises(ValueError, match="within the data's range"):
+        fit.at([0.5, 2])
+
+
+@pytest.mark.parametrize("sd", [7, 300])
+def test_random_x_does_not_make_a_slope_rough(sd):
+    rng = np.random.default_rng(3)
+    x = np.sort(rng.uniform(size=2000))
+    f = shape("smooth", x, sd)
+    fit = wc.fit(f + rng.normal(size=2000), x=x)
+    assert fit.sigma[0] == pytest.approx(1, rel=0.07)
+    assert np.std(fit.mean - f) < 0.35
+    assert fit.band().contains(f)
+
+
+def test_clustered_x():
+    rng = np.random.default_rng(4)
+    x = np.sort(rng.choice(midpoints(12), 600) + rng.normal(0, 1e-4, 600))
+    f = shape("smooth", x, 5)
+    assert wc.fit(f + rng.normal(size=600), x=x).band().contains(f)
+
+
+def test_replicates_are_averaged_and_give_the_noise():
+    rng = np.random.default_rng(5)
+    f = shape("bumps", 40, 5)
+    fit = wc.fit(np.repeat(f, 25) + rng.normal(size=1000), x=np.repeat(np.arange(40), 25))
+    assert fit.x.tolist() == list(range(40))
+    np.testing.assert_allclose(fit.sigma, 1, rtol=0.08)
+    assert fit.band().contains(f)
+
+
+def test_copied_rows_are_no_new_evidence():
+    doubled = wc.fit(np.tile(Y, 2), x=np.tile(T, 2))
+    np.testing.assert_array_equal(doubled.std, wc.fit(Y, x=T).std)
+
+
+def test_dates_stay_dates():
+    days = pd.date_range("2020-01-01", periods=600)
+    expected = wc.fit(Y).band().upper
+    for x in (days, pd.Series(days), days.tz_localize("UTC"), list(days.date), days.to_numpy()):
+        band = wc.fit(Y, x=x).band()
+        assert (band.x == days.to_numpy()).all()
+        np.testing.assert_allclose(band.upper, expected)
+    fit = wc.fit(Y, x=days)
+    assert (fit.at(2).x == days[[0, -1]].to_numpy()).all()
+    assert "2020-01-01" in str(fit)
+    with pytest.raises(ValueError, match="dates"):
+        fit.at([1.0, 2.0])
