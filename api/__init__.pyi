@@ -4,7 +4,7 @@ from .bayes.priors.spike_slab import SpikeSlab as SpikeSlab
 from .curve import Curve as Curve
 from .differences import difference as difference
 from .files.reading import read as read
-from .fitting import Fit as Fit
+from .fitted import Fit as Fit
 from .fitting import fit as fit
 from .many import FailedFit as FailedFit
 from .many import fit_many as fit_many

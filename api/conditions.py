@@ -4,6 +4,8 @@ Each check takes a known sequence, or with ``n=`` noisy data Y_k = θ_k + g_k/�
 only up to the last level that stands above the noise.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -11,15 +13,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wavecred.bands.sets import signal_strength as strength
-from wavecred.bayes.priors.coefficients import finite_vector, positive_number
+from wavecred.bands.sets.blocks import energy_of, fixed_ratio_blocks, judged_range
+from wavecred.bands.sets.truths import power_law, with_gaps
+from wavecred.bayes.priors.coefficients import positive_number
+from wavecred.results.base import Result
 from wavecred.wavelets.arrays import Array, Indices, Mask
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+__all__ = ["Condition", "polished_tail", "power_law", "self_similarity", "wide_window", "with_gaps"]
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Condition:
+class Condition(Result):
     """How well a finite sequence meets a condition, block by block.
 
     Attributes
@@ -68,7 +75,7 @@ class Condition:
         onward = np.logical_and.accumulate(self._met[::-1])[::-1]
         return int(self.N[onward][0]) if onward.any() else None
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw each block's constant against N."""
         from wavecred.plots.sequences import plot_condition
 
@@ -109,8 +116,8 @@ def self_similarity(
 
     That norm adds up every block, so the best ε falls as the sequence grows longer.
     """
-    energy = _energy(theta, n)
-    N, last = _fixed_ratio_blocks(energy, rho, start, n)
+    energy = energy_of(theta, n)
+    N, last = fixed_ratio_blocks(energy, rho, start, n)
     block = strength.block_energy(energy, N, last)
     return Condition(
         name="Self-similarity",
@@ -128,8 +135,8 @@ def polished_tail(
     theta: ArrayLike, *, L0: float = 10.0, rho: float = 3.0, start: int = 1, n: float | None = None
 ) -> Condition:
     """Check Σ_{N≤k≤ρN} θ_k² ≥ Σ_{k≥N} θ_k² / L0 for N ≥ `start`."""
-    energy = _energy(theta, n)
-    N, last = _fixed_ratio_blocks(energy, rho, start, n)
+    energy = energy_of(theta, n)
+    N, last = fixed_ratio_blocks(energy, rho, start, n)
     tail = strength.block_energy(energy, N, np.full(N.size, energy.size))
     return Condition(
         name="Polished tail",
@@ -161,8 +168,8 @@ def wide_window(
     epsilon = beta / (2 * beta + 0.5) if epsilon is None else positive_number("epsilon", epsilon)
     if epsilon > 1:
         raise ValueError(f"epsilon must be at most 1, not {epsilon:g}")
-    energy = _energy(theta, n)
-    N = _range(start, energy.size, n)
+    energy = energy_of(theta, n)
+    N = judged_range(start, energy.size, n)
     first = np.ceil(N ** (1 - epsilon) - 1e-9).astype(int)
     block = strength.block_energy(energy, first, N)
     return Condition(
@@ -175,51 +182,3 @@ def wide_window(
         larger_is_better=True,
         noisy=n is not None,
     )
-
-
-def power_law(size: int, beta: float) -> Array:
-    """Return θ_k = k^(-β-½), which is inside all three classes at smoothness β."""
-    return np.arange(1.0, _whole("size", size) + 1) ** -(positive_number("beta", beta) + 0.5)
-
-
-def with_gaps(size: int, beta: float, gap: float) -> Array:
-    """Return θ_k = k^(-β) at k = 1, 2 and then each k^(1/(1-gap)), and zero between.
-
-    The gaps outgrow any fixed ratio ρ, so it is neither self-similar nor polished. It is in the
-    wide-window class for ε above `gap`, and outside it for ε below.
-    """
-    if not positive_number("gap", gap) < 1:
-        raise ValueError(f"gap must be between 0 and 1, not {gap}")
-    theta, beta = np.zeros(_whole("size", size)), positive_number("beta", beta)
-    k = 1
-    while k <= size:
-        theta[k - 1] = k**-beta
-        k = max(k + 1, int(min(k, (size + 2) ** (1 - gap)) ** (1 / (1 - gap)) + 1e-9))
-    return theta
-
-
-def _energy(theta: ArrayLike, n: float | None) -> Array:
-    values = finite_vector("theta", theta)
-    return values**2 if n is None else strength.visible_energy(values, positive_number("n", n))
-
-
-def _fixed_ratio_blocks(
-    energy: Array, rho: float, start: int, n: float | None
-) -> tuple[Indices, Indices]:
-    if positive_number("rho", rho) <= 1:
-        raise ValueError(f"rho must be above 1, not {rho}")
-    N = _range(start, int(energy.size / rho), n)
-    return N, np.floor(rho * N + 1e-9).astype(int)
-
-
-def _range(start: int, stop: int, n: float | None) -> Indices:
-    if _whole("start", start) > stop:
-        where = "within the sequence" if n is None else "above the noise"
-        raise ValueError(f"nothing to judge: no block from N = {start} on lies {where}")
-    return np.arange(start, stop + 1)
-
-
-def _whole(name: str, value: int) -> int:
-    if not isinstance(value, int | np.integer) or value < 1:
-        raise ValueError(f"{name} must be a whole number from 1, not {value!r}")
-    return int(value)

@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 from wavecred.wavelets.arrays import Array
 
+MAX_POINTS = 5_000_000
+
 
 @dataclass(frozen=True, eq=False)
 class Curve:

@@ -1,24 +1,145 @@
-"""The questions that a fit answers. Each answer's code loads when it is first asked for."""
+"""`Fit`: a curve's posterior as users hold it. Each method hands its question on."""
+
+from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, cast
+from dataclasses import dataclass, replace
+from functools import cached_property
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
 
-from wavecred.wavelets.arrays import Array, Seed
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from wavecred.bands.critical.values import standard_deviation
+from wavecred.curve import MAX_POINTS, Curve
+from wavecred.inputs import positions
+from wavecred.progress import waiting
+from wavecred.questions.arguments import Place, Values, Width
+from wavecred.questions.averaged import AveragedBand, averaged_band
+from wavecred.questions.bands import pointwise_band, simultaneous_band
+from wavecred.questions.departures import Departures, fit_departures
+from wavecred.questions.features import Features, find_features
+from wavecred.questions.quantities import Area, Interval, Peak, area, interval, peak
+from wavecred.results.band import Band
+from wavecred.results.base import Result
+from wavecred.results.summary import summarise
+from wavecred.view import View
+from wavecred.wavelets.arrays import Array, Indices, Seed, read_only
 
 if TYPE_CHECKING:
-    from wavecred.curve import Curve
-    from wavecred.fitting import Fit
-    from wavecred.questions.arguments import Place, Values, Width
-    from wavecred.questions.averaged import AveragedBand
-    from wavecred.questions.departures import Departures
-    from wavecred.questions.features import Features
-    from wavecred.questions.quantities import Area, Interval, Peak
+    from matplotlib.axes import Axes
+
+    from wavecred.sets.balls import CurveBall
+
+_MOST_DRAWN_VALUES = 500_000_000
 
 
-class Questions:
-    """Methods of `Fit` that turn its posterior and noise model into decisions."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit(Result):
+    """The posterior of a curve; `fit` makes it, and printing it gives a summary.
 
-    def averaged_band(self, width: "Width", level: float = 0.95) -> "AveragedBand":
+    Attributes
+    ----------
+    x : (n,) array
+        The sorted distinct x, those of rows without a y included.
+    mean, std : (n,) arrays
+        The estimate and its posterior standard deviation.
+    sigma : (n,) array
+        The noise's standard deviation for one row.
+    outliers : int array
+        Rows of `curve`, from 0, that are lone far-out points.
+    curve : Curve
+        The data as given.
+    """
+
+    _view: View
+
+    @property
+    def x(self) -> NDArray[Any]:
+        return self._view.x
+
+    @property
+    def curve(self) -> Curve:
+        return self._view.curve
+
+    @property
+    def mean(self) -> Array:
+        return self._view.mean
+
+    @cached_property
+    def std(self) -> Array:
+        posterior, shown = self._view.reported
+        return read_only(standard_deviation(posterior)[shown])
+
+    @cached_property
+    def sigma(self) -> Array:
+        samples = self._view.inference.samples
+        return read_only(np.interp(self._view.axis.numbers(self.x), samples.x, samples.row_sd))
+
+    @property
+    def outliers(self) -> Indices:
+        return self._view.outliers
+
+    def band(self, level: float = 0.95) -> Band:
+        """Return the band that holds the whole curve at once with posterior probability `level`."""
+        return simultaneous_band(self._view, level)
+
+    def pointwise(self, level: float = 0.95) -> Band:
+        """Return the narrower interval that holds the curve at any one x, not at all of them."""
+        return pointwise_band(self._view, level)
+
+    def sample(self, count: int = 1, rng: Seed = None) -> Array:
+        """Draw curves from the posterior, shape (count, len(x))."""
+        most = _MOST_DRAWN_VALUES // self.x.size
+        if not isinstance(count, Integral) or not 1 <= count <= most:
+            raise ValueError(f"count must be a whole number from 1 to {most:,}, not {count!r}")
+        with waiting("drawing", count * self.x.size // 1000):
+            return self._view.sample(count, np.random.default_rng(rng))
+
+    def at(self, grid: ArrayLike) -> Fit:
+        """Return this fit on other x within its range: an array, or a count of even steps."""
+        view, axis = self._view, self._view.axis
+        low, high = self.curve.x.min(), self.curve.x.max()
+        if isinstance(grid, Integral):
+            if not 2 <= int(grid) <= MAX_POINTS:
+                raise ValueError(f"a grid needs from 2 to {MAX_POINTS:,} points, not {grid}")
+            ends = axis.numbers(np.array([low, high]))
+            return Fit(replace(view, x=axis.values(np.linspace(ends[0], ends[1], int(grid)))))
+        x = np.unique(positions(grid, "the grid"))
+        where = axis.numbers(x)
+        first, last = axis.numbers(np.array([low, high]))
+        slack = 1e-9 * (last - first)
+        if x.size == 0 or where[0] < first - slack or where[-1] > last + slack:
+            raise ValueError(f"the grid must lie within the data's range, {low} to {high}")
+        return Fit(replace(view, x=x))
+
+    def plot(self, ax: Axes | None = None, *, level: float = 0.95) -> Axes:
+        """Draw the data, the estimate and the simultaneous band, and return the axes."""
+        return self.band(level).plot(ax)
+
+    def ball(self, kind: str = "multiscale", level: float = 0.95, **options: Any) -> CurveBall:
+        """Return an "l2", "ellipsoid" or "multiscale" credible ball.
+
+        The options are `weights`, `centre`, `blow_up`, `draws` and `rng`, as for a sequence.
+        """
+        from wavecred.sets.on_curves import curve_ball
+
+        return curve_ball(self._view, kind, level, **options)
+
+    def holder_band(self, gamma: float, bound: float, level: float = 0.95, **options: Any) -> Band:
+        """Return Castillo and Nickl's band for a curve of known Hölder smoothness and bound."""
+        from wavecred.sets.on_curves import holder_band
+
+        return holder_band(self._view, gamma, bound, level, **options)
+
+    def ray_band(self, level: float = 0.95, **options: Any) -> Band:
+        """Return Ray's adaptive band."""
+        from wavecred.sets.on_curves import ray_band
+
+        return ray_band(self._view, level, **options)
+
+    def averaged_band(self, width: Width, level: float = 0.95) -> AveragedBand:
         """Return a simultaneous band for the true curve's moving average, whatever the curve.
 
         It uses the observations and the noise model, and no prior.
@@ -35,12 +156,9 @@ class Questions:
         AveragedBand
             Its ``smooth(f)`` is the average that it covers.
         """
-        from wavecred.questions.averaged import averaged_band, averaged_data
+        return averaged_band(self._view, self._view.inference.possibly_real, width, level)
 
-        fit = cast("Fit", self)
-        return averaged_band(fit, averaged_data(fit), width, level)
-
-    def features(self, level: float = 0.95) -> "Features":
+    def features(self, level: float = 0.95) -> Features:
         """Return the rises, falls, peaks and dips that the data establish, whatever the curve.
 
         Lone far-out points are left out, unless the fit was told to keep them.
@@ -54,13 +172,11 @@ class Questions:
         -------
         Features
         """
-        from wavecred.questions.features import find_features
-
-        return find_features(cast("Fit", self), level)
+        return find_features(self._view, level)
 
     def departures(
-        self, reference: "Values | Curve", level: float = 0.95, *, width: "Width | None" = None
-    ) -> "Departures":
+        self, reference: Values | Curve, level: float = 0.95, *, width: Width | None = None
+    ) -> Departures:
         """Return the stretches where the simultaneous band leaves a threshold or a model curve.
 
         Parameters
@@ -76,9 +192,7 @@ class Questions:
         -------
         Departures
         """
-        from wavecred.questions.departures import fit_departures
-
-        return fit_departures(cast("Fit", self), reference, level, width)
+        return fit_departures(self._view, reference, level, width)
 
     def interval(
         self,
@@ -87,7 +201,7 @@ class Questions:
         *,
         draws: int | None = None,
         rng: Seed = 0,
-    ) -> "Interval":
+    ) -> Interval:
         """Return the central credible interval of any function of the curve, from draws.
 
         For an area or a maximum, `area` and `peak` cover the truth more reliably.
@@ -106,11 +220,9 @@ class Questions:
         -------
         Interval
         """
-        from wavecred.questions.quantities import interval
+        return interval(self._view, function, level, draws, rng)
 
-        return interval(cast("Fit", self), function, level, draws, rng)
-
-    def area(self, start: "Place" = None, end: "Place" = None, level: float = 0.95) -> "Area":
+    def area(self, start: Place = None, end: Place = None, level: float = 0.95) -> Area:
         """Return an interval for the signed area between the curve and zero.
 
         Parameters
@@ -123,20 +235,18 @@ class Questions:
         -------
         Area
         """
-        from wavecred.questions.quantities import area
-
-        return area(cast("Fit", self), start, end, level)
+        return area(self._view, start, end, level)
 
     def peak(
         self,
-        start: "Place" = None,
-        end: "Place" = None,
+        start: Place = None,
+        end: Place = None,
         level: float = 0.95,
         *,
         dip: bool = False,
         draws: int | None = None,
         rng: Seed = 0,
-    ) -> "Peak":
+    ) -> Peak:
         """Return intervals for the height and the position of the curve's highest point.
 
         Parameters
@@ -154,6 +264,7 @@ class Questions:
         -------
         Peak
         """
-        from wavecred.questions.quantities import peak
+        return peak(self._view, start, end, level, dip, draws, rng)
 
-        return peak(cast("Fit", self), start, end, level, dip, draws, rng)
+    def __repr__(self) -> str:
+        return summarise(self._view)

@@ -1,41 +1,16 @@
 """Users' arrays, checked and turned into a `Curve`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wavecred.curve import Curve
+from wavecred.curve import MAX_POINTS, Curve
 from wavecred.wavelets.arrays import Array, Mask
 
-MAX_POINTS = 5_000_000
 _LARGEST, _SMALLEST = 1e120, 1e-120  # variances must stay within floats
-
-
-@dataclass(frozen=True)
-class Axis:
-    """Turns x, which may be dates, into floats and back."""
-
-    origin: np.datetime64 | np.timedelta64 | None = None
-
-    @staticmethod
-    def of(x: NDArray[Any]) -> "Axis":
-        return Axis(x.min() if x.dtype.kind in "mM" else None)
-
-    def numbers(self, x: NDArray[Any]) -> Array:
-        """Return dates as days since the origin, and numbers as they are."""
-        if x.dtype.kind != ("f" if self.origin is None else self.origin.dtype.kind):
-            kind = "numbers" if self.origin is None else "dates or times"
-            raise ValueError(f"the curve's x are {kind}, so other positions must be {kind} too")
-        return x if self.origin is None else (x - self.origin) / np.timedelta64(1, "D")
-
-    def values(self, numbers: Array) -> NDArray[Any]:
-        """Undo `numbers`, to the microsecond."""
-        if self.origin is None:
-            return numbers
-        return np.asarray(self.origin + np.round(numbers * 86_400e6).astype("timedelta64[us]"))
 
 
 def as_curve(y: Curve | ArrayLike, x: ArrayLike | None, sigma: ArrayLike | None) -> Curve:

@@ -1,5 +1,7 @@
 """Fitting many curves in one call."""
 
+from __future__ import annotations
+
 import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,7 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wavecred.curve import Curve
-from wavecred.fitting import Fit, fit
+from wavecred.fitted import Fit
+from wavecred.fitting import fit
 from wavecred.parallel import run_all
 
 

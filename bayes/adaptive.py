@@ -7,7 +7,7 @@ import numpy as np
 from wavecred.bayes.allowance import allowance, coefficient_variances
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.point_offsets import WithPointOffsets
-from wavecred.bayes.posterior import FittedPosterior, scale_draws
+from wavecred.bayes.posterior import FittedPosterior, PosteriorDefaults, scale_draws
 from wavecred.bayes.sampling.weighting import envelope, in_bursts, on_their_own, reweighted, uneven
 from wavecred.bayes.tree import HAAR_REGIMES, REGIMES, Shrinkage, Tree
 from wavecred.wavelets.arrays import Array, reads_backwards
@@ -23,7 +23,7 @@ _REWEIGHTING_PASSES = 3
 
 
 @dataclass(frozen=True, eq=False)
-class AdaptivePosterior:
+class AdaptivePosterior(PosteriorDefaults):
     """A Gaussian law: `mean` plus independent coefficients with the sds `coefficient_sds`."""
 
     mean: Array
@@ -34,6 +34,7 @@ class AdaptivePosterior:
     coefficient_sds: list[Array]
     unit: Array | float
     direction: int
+    assumption = "fine detail shows itself at the next coarser scales"
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         deviations = frame(self.mean.size).deviations(self.coefficient_sds, count, rng)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wavecred.bayes.posterior import FittedPosterior, scale_draws
+from wavecred.bayes.posterior import FittedPosterior, PosteriorDefaults, scale_draws
 from wavecred.wavelets.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)
-class WithPointOffsets:
+class WithPointOffsets(PosteriorDefaults):
     """A posterior plus an independent Gaussian `offset` at each point."""
 
     base: FittedPosterior
@@ -38,6 +38,10 @@ class WithPointOffsets:
     @property
     def description(self) -> str:
         return self.base.description
+
+    @property
+    def assumption(self) -> str:
+        return self.base.assumption
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         errors = rng.standard_normal((count, self.offset.size)) * np.sqrt(self.offset_variance)

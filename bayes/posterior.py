@@ -1,15 +1,55 @@
 """What a prior and a posterior on a curve must offer."""
 
 from collections.abc import Iterator
-from typing import Protocol
+from dataclasses import dataclass
+from typing import Any, Protocol
 
 import numpy as np
 from scipy.special import gammainccinv, ndtr
 
 from wavecred.bayes.noise.model import Noise
-from wavecred.wavelets.arrays import Array
+from wavecred.wavelets.arrays import Array, Indices
 
 _VALUES_PER_BATCH = 1 << 19
+
+
+class CoefficientLaw(Protocol):
+    """A posterior on K coefficients. Its moments hold the noise's scale at its estimate."""
+
+    @property
+    def mean(self) -> Array:
+        """Shape (K,)."""
+
+    @property
+    def variance(self) -> Array:
+        """Shape (K,)."""
+
+    @property
+    def dof(self) -> float:
+        """As in `Posterior`."""
+
+    @property
+    def description(self) -> str:
+        """The prior and what was estimated for it, in one line."""
+
+    @property
+    def is_normal(self) -> bool:
+        """Whether the coefficients are independent normals, given the noise's scale."""
+
+    def covariance(self) -> tuple[Array, Iterator[Array]]:
+        """Return v and vectors d such that the covariance is diag(v) + Σ d dᵀ."""
+
+    def sample(self, count: int, rng: np.random.Generator) -> Array:
+        """Draw coefficients, shape (count, K)."""
+
+
+@dataclass(frozen=True, eq=False)
+class SecondReadings:
+    """The outliers' places, their observed values and those values' sds, should they be real."""
+
+    points: Indices
+    values: Array
+    sd: Array
 
 
 class Posterior(Protocol):
@@ -34,8 +74,36 @@ class Posterior(Protocol):
     def dof(self) -> float:
         """Draws deviate from the mean by a common factor sqrt(dof / χ²_dof); may be infinite."""
 
+    @property
+    def second_readings(self) -> SecondReadings:
+        """Where half the draws take an outlier as real. The moments above leave that out."""
+
+    @property
+    def first_reading(self) -> "Posterior":
+        """The law in which every outlier is a glitch."""
+
+    @property
+    def coefficient_law(self) -> CoefficientLaw | None:
+        """The law of the coefficients in one orthonormal basis, if it is known."""
+
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         """Draw curves, shape (count, n)."""
+
+
+class PosteriorDefaults:
+    """A base for a `Posterior` with no outliers and no known law of its coefficients."""
+
+    @property
+    def second_readings(self) -> SecondReadings:
+        return SecondReadings(np.zeros(0, dtype=int), np.zeros(0), np.zeros(0))
+
+    @property
+    def first_reading(self) -> Any:
+        return self
+
+    @property
+    def coefficient_law(self) -> CoefficientLaw | None:
+        return None
 
 
 class FittedPosterior(Posterior, Protocol):
@@ -44,6 +112,10 @@ class FittedPosterior(Posterior, Protocol):
     @property
     def description(self) -> str:
         """The prior and what was estimated for it, in one line."""
+
+    @property
+    def assumption(self) -> str:
+        """What the band assumes of the curve, in one clause."""
 
 
 class Prior(Protocol):

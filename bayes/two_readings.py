@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wavecred.bayes.posterior import Posterior
+from wavecred.bayes.posterior import Posterior, PosteriorDefaults, SecondReadings
 from wavecred.wavelets.arrays import Array, Indices
 
 
 @dataclass(frozen=True, eq=False)
-class TwoReadings:
+class TwoReadings(PosteriorDefaults):
     """A posterior in which, at each of `points`, half the draws take the observed value as real.
 
     The mean and the variances are those of the other reading, in which it is a glitch.
@@ -35,6 +35,14 @@ class TwoReadings:
     @property
     def dof(self) -> float:
         return self.base.dof
+
+    @property
+    def second_readings(self) -> SecondReadings:
+        return SecondReadings(self.points, self.values, self.sd)
+
+    @property
+    def first_reading(self) -> Posterior:
+        return self.base
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         draws = self.base.sample(count, rng)

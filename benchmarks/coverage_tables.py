@@ -15,6 +15,7 @@ import wavecred as wc
 from wavecred.bayes.population.random_curves import KINDS, random_curve
 from wavecred.bayes.population.shapes import SUITE, midpoints, shape
 from wavecred.parallel import run_all
+from wavecred.view import view_of
 from wavecred.wavelets.arrays import Array
 
 LEVELS = (0.8, 0.9, 0.95, 0.99)
@@ -58,7 +59,7 @@ def average(trial: Trial, repeats: int, args: argparse.Namespace) -> Array:
 
 def measure(fit: wc.Fit, f: Array, sd: Array | float = 1.0) -> list[float]:
     """Return width and squared error in units of `sd`, then coverage at each level."""
-    seen = np.isin(fit.x, fit.data.x)
+    seen = np.isin(fit.x, view_of(fit).inference.samples.x)
     bands = {level: fit.band(level) for level in LEVELS}
     covered = [((b.lower <= f) & (f <= b.upper))[seen].all() for b in bands.values()]
     width = (bands[0.95].upper - bands[0.95].lower) / sd
@@ -221,7 +222,7 @@ def _between(design: str, name: str, rng: Generator) -> list[float]:
     return [wc.fit(y, x=x).at(grid).band().contains(f)]
 
 
-def interpolate(args: argparse.Namespace) -> None:
+def between(args: argparse.Namespace) -> None:
     designs = {
         "even": "even x",
         "random": "random x",
@@ -232,7 +233,7 @@ def interpolate(args: argparse.Namespace) -> None:
         [name, *(f"{average(partial(_between, d, name), 100, args)[0]:.2f}" for d in designs)]
         for name in ("smooth", "peaks", "heavisine", "doppler", "blocks", "bumps")
     ]
-    print_table("Interpolated the samples", ["shape", *designs.values()], rows)
+    print_table("Between the samples", ["shape", *designs.values()], rows)
 
 
 TABLES = {

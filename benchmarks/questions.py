@@ -15,6 +15,7 @@ import wavecred as wc
 from wavecred.bayes.correlation import autoregressive, moving_average
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.population.shapes import SHAPES, midpoints, shape
+from wavecred.view import view_of
 from wavecred.wavelets.arrays import Array
 
 Generator = np.random.Generator
@@ -56,7 +57,7 @@ def known_noise(rng: Generator, share: float) -> None:
         bands = [fit.averaged_band(width, level) for width in widths]
         inside = [
             [band.contains(band.estimate + band.smooth(errors)) for band in bands]
-            for errors in fit.data.noise.sample(repeats, rng)
+            for errors in view_of(fit).inference.noise.sample(repeats, rng)
         ]
         rows.append([name, f"{level}", *shares(inside, 3)])
     header = ["noise", "level", "½ sample", "3 samples", "1%", "10%", "50%", "the whole range"]

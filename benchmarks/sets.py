@@ -13,7 +13,8 @@ from wavecred.bands.sets.envelopes import holder_constant
 from wavecred.bands.sets.metrics import KINDS
 from wavecred.bayes.population.shapes import SUITE, shape
 from wavecred.progress import progress
-from wavecred.sets.on_curves import ball_maker, holder_band
+from wavecred.sets.on_curves import ball_maker
+from wavecred.view import view_of
 from wavecred.wavelets.basis import wavelet_basis
 
 PRIORS = {
@@ -37,12 +38,14 @@ def trial(f, bound, rng):
         yield name, "band", band.contains(f), np.mean(band.upper - band.lower)
     name = f"`holder_band`, γ = {GAMMA}, told the least true bound"
     try:
-        band = holder_band(fits["default"], GAMMA, bound, draws=DRAWS, rng=rng)
+        band = fits["default"].holder_band(GAMMA, bound, draws=DRAWS, rng=rng)
         yield name, "band", band.contains(f), np.mean(band.upper - band.lower)
     except ValueError:  # a true bound was rejected, which counts as a miss
         yield name, "band", False, np.nan
     for name, fit in fits.items():
-        for ball in ball_maker(fit).balls(dict.fromkeys(KINDS), 0.95, draws=DRAWS, rng=rng):
+        for ball in ball_maker(view_of(fit)).balls(
+            dict.fromkeys(KINDS), 0.95, draws=DRAWS, rng=rng
+        ):
             yield name, ball.kind, ball.contains(f), ball.radius
         ball = fit.ball("multiscale", centre="data", draws=DRAWS, rng=rng)
         yield name, ON_DATA, ball.contains(f), ball.radius

@@ -1,6 +1,7 @@
 """The array types that every layer shares."""
 
-from typing import Any, TypeAlias
+from copy import copy
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,35 @@ Array: TypeAlias = NDArray[np.floating[Any]]
 Indices: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 Seed: TypeAlias = int | np.random.Generator | np.random.SeedSequence | None
+
+_T = TypeVar("_T")
+
+
+class Immutable:
+    """A base for frozen dataclasses, which makes their arrays read-only too."""
+
+    def __post_init__(self) -> None:
+        self.__setstate__(vars(self))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Runs after unpickling too, which forgets that an array was read-only.
+        vars(self).update({name: read_only(value) for name, value in state.items()})
+
+
+def read_only(value: _T) -> _T:
+    """Return an array as a view that refuses writing, and anything else as it is."""
+    if not isinstance(value, np.ndarray):
+        return value
+    view: Any = value.view()
+    view.flags.writeable = False
+    return view
+
+
+def with_read_only_arrays(record: _T) -> _T:
+    """Return a copy of a dataclass that is not `Immutable` itself."""
+    copied = copy(record)
+    vars(copied).update({name: read_only(value) for name, value in vars(record).items()})
+    return copied
 
 
 def reads_backwards(y: Array) -> bool:

@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> None:
         from wavecred.plots.questions import difference_figure
 
         labels = [f"{ab}: {name[-_LONGEST_NAME:]}" for ab, name in zip("AB", names, strict=True)]
-        return difference_figure(difference, departures, labels)
+        return difference_figure([fit.band(args.level) for fit in fits], departures, labels)
 
     outputs.write(lambda: shared_steps.departures_table(departures), figure)
     shared_steps.report(args, outputs, departures, *fits)

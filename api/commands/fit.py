@@ -48,8 +48,6 @@ def run(args: argparse.Namespace) -> int:
 
     outputs = Outputs.checked(args.out, args.plot, args.files)
     grid = None if args.grid is None else parse_grid(args.grid)
-    if args.sigma is not None and args.error is not None:
-        raise ValueError("give --sigma or --error, not both")
     work = partial(_fit, model=options.model(args), grid=grid, level=args.level)
     curves, failures = _read(args)
     many = len(curves) + len(failures) > 1

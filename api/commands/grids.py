@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-MAX_POINTS = 5_000_000
+from wavecred.curve import MAX_POINTS
+
 _USAGE = "give a count, START:STOP:STEP, or dates such as 1960-01-01:2000-01-01:30d"
 _UNITS = {"y": "Y", "mo": "M", "w": "W", "d": "D", "h": "h", "min": "m", "s": "s", "ms": "ms"}
 _DATE = r"\d{4}-\d\d(?:-\d\d(?:T\d\d:\d\d(?::\d\d)?)?)?"

@@ -66,6 +66,8 @@ def add_model(parser: argparse.ArgumentParser, *, sigma: bool = True) -> None:
 
 def model(args: argparse.Namespace) -> dict[str, Any]:
     """Return the keywords for `wavecred.fit`."""
+    if args.sigma is not None and args.error is not None:
+        raise ValueError("give --sigma or --error, not both")
     if args.gamma is not None and args.prior != "gaussian":
         raise ValueError("--gamma needs --prior gaussian")
     keywords = {name: getattr(args, name) for name in ("sigma", "noise", "outliers", "wavelet")}

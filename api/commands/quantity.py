@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> None:
     def draw(ax: "Axes") -> None:
         from wavecred.plots.quantities import plot_quantities
 
-        plot_quantities(fit, [*areas, *peaks], ax)
+        plot_quantities(fit.band(args.level), areas, peaks, ax)
 
     outputs.write(lambda: _table(intervals), shared_steps.one_panel(draw))
     shared_steps.report(args, outputs, "\n".join(map(repr, intervals)), fit)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from wavecred.files.output import Columns, Outputs
-    from wavecred.fitting import Fit
+    from wavecred.fitted import Fit
     from wavecred.questions.departures import Departures
 
 
@@ -40,8 +40,6 @@ def checked_outputs(args: argparse.Namespace, *inputs: str | None) -> "Outputs":
     """Check the options that need no data, before any work starts."""
     from wavecred.files.output import Outputs
 
-    if args.sigma is not None and args.error is not None:
-        raise ValueError("give --sigma or --error, not both")
     if inputs.count("-") > 1:
         raise ValueError("standard input can be read only once")
     return Outputs.checked(args.out, args.plot, filter(None, inputs))

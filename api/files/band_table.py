@@ -20,7 +20,7 @@ def band_table(band: "Band", *, with_data: bool = False) -> Table:
     `with_data`, for a band on its curve's own x, adds y (the mean, where x is tied) and a flag
     for outliers.
     """
-    table = {"x": band.x, "estimate": band.estimate, "lower": band.lower, "upper": band.upper}
+    table = band.table()
     if with_data and band.curve is not None:
         seen = ~np.isnan(band.curve.y)
         row = np.searchsorted(band.x, band.curve.x)

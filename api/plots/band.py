@@ -1,7 +1,7 @@
 """The plot of a band with its data."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,16 +10,14 @@ from matplotlib.figure import Figure
 
 from wavecred.curve import Curve
 from wavecred.plots import style
+from wavecred.plots.drawn import Band
 from wavecred.wavelets.arrays import Array, Indices
-
-if TYPE_CHECKING:
-    from wavecred.results.band import Band
 
 _STRIPS = 2000  # more than a printed figure has pixel columns
 _MOST_VERTICES = 4 * _STRIPS
 
 
-def plot_band(band: "Band", ax: Axes | None = None) -> Axes:
+def plot_band(band: Band, ax: Axes | None = None) -> Axes:
     """Draw the data, the estimate and the band, with outliers marked.
 
     A long curve is thinned to the resolution of print, in a way that never narrows the band
@@ -41,7 +39,7 @@ def plot_band(band: "Band", ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _draw(ax: Axes, band: "Band") -> None:
+def _draw(ax: Axes, band: Band) -> None:
     x = style.positions(ax, band.x)
     if band.curve is not None:
         _draw_data(ax, band.curve, np.asarray(band.outliers, dtype=int))
@@ -59,7 +57,7 @@ def _draw(ax: Axes, band: "Band") -> None:
     style.label_axes(ax, band.x_name, band.y_name)
 
 
-def plot_panels(bands: Mapping[str, "Band"]) -> Figure:
+def plot_panels(bands: Mapping[str, Band]) -> Figure:
     """Return a figure with one panel for each named band, under one legend."""
     if len(bands) == 1:
         return _figure_of_one(next(iter(bands.values())))
@@ -80,7 +78,7 @@ def plot_panels(bands: Mapping[str, "Band"]) -> Figure:
     return figure
 
 
-def _figure_of_one(band: "Band") -> Figure:
+def _figure_of_one(band: Band) -> Figure:
     """Add a magnified panel when a wild stretch, such as a spectrum's end, flattens the rest."""
     width = band.upper - band.lower
     quiet = width <= 5 * np.median(width)

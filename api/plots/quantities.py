@@ -1,17 +1,13 @@
 """Plots of areas, peaks and other quantities."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from wavecred.plots import style
 from wavecred.plots.band import extremes, plot_band
-from wavecred.questions.quantities import Area, Interval, Peak
-
-if TYPE_CHECKING:
-    from wavecred.fitting import Fit
+from wavecred.plots.drawn import Band, Interval, Peak, Stretch
 
 
 def plot_interval(interval: Interval, ax: Axes | None = None) -> Axes:
@@ -27,17 +23,17 @@ def plot_interval(interval: Interval, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def plot_quantities(fit: "Fit", answers: Sequence[Area | Peak], ax: Axes | None = None) -> Axes:
-    """Draw the fit, with each area shaded and each peak's two intervals as a cross."""
-    areas = [answer for answer in answers if isinstance(answer, Area)]
-    peaks = [answer for answer in answers if isinstance(answer, Peak)]
-    ax = plot_band(fit.band(areas[0].level if areas else peaks[0].height.level), ax)
-    x, view = style.positions(ax, fit.x), ax.get_ylim()
-    kept = x[extremes(x, fit.mean)]
+def plot_quantities(
+    band: Band, areas: Sequence[Stretch], peaks: Sequence[Peak], ax: Axes | None = None
+) -> Axes:
+    """Draw the band, with each area shaded and each peak's two intervals as a cross."""
+    ax = plot_band(band, ax)
+    x, view = style.positions(ax, band.x), ax.get_ylim()
+    kept = x[extremes(x, band.estimate)]
     for area in areas:
         start, end = style.positions(ax, np.array([area.start, area.end]))
         outline = np.concatenate([[start], kept[(kept > start) & (kept < end)], [end]])
-        shade = ax.fill_between(outline, np.interp(outline, x, fit.mean), zorder=0)
+        shade = ax.fill_between(outline, np.interp(outline, x, band.estimate), zorder=0)
         shade.set(facecolor=(style.GREEN, 0.25), label="area" if area is areas[0] else None)
     ax.set_ylim(view)  # zero may be far below the data
     for peak in peaks:

@@ -1,7 +1,7 @@
 """Plots of features, and of departures from a reference."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,13 +9,8 @@ from matplotlib.figure import Figure
 
 from wavecred.plots import style
 from wavecred.plots.band import envelope, extremes, plot_band
-from wavecred.results.findings import Finding
+from wavecred.plots.drawn import Band, Departures, Finding
 from wavecred.wavelets.arrays import Array
-
-if TYPE_CHECKING:
-    from wavecred.differences import Difference
-    from wavecred.questions.departures import Departures
-    from wavecred.questions.features import Features
 
 _PURPLE = "#CC79A7"
 _BAR_HEIGHTS = 0.05, 0.02  # in the axes' height
@@ -23,51 +18,54 @@ _ROOM_FOR_BARS = 0.07
 _MOST_VECTOR_MARKS = 2000
 
 
-def plot_features(features: "Features", ax: Axes | None = None) -> Axes:
+def plot_features(band: Band, found: Sequence[Finding], ax: Axes | None = None) -> Axes:
     """Draw the fit, with bars under it for rises and falls, and marks on it for peaks and dips."""
-    fit = features.fit
-    ax = plot_band(fit.band(features.level), ax)
+    rises, falls, peaks, dips = (
+        [f for f in found if f.kind == kind] for kind in ("rise", "fall", "peak", "dip")
+    )
+    ax = plot_band(band, ax)
     bottom, top = ax.get_ylim()
     ax.set_ylim(bottom - 0.03 * (top - bottom), top + 0.03 * (top - bottom))
-    x, lift = style.positions(ax, fit.x), 0.04 * (top - bottom)
-    for turns, marker, offset in ((features.peaks, "^", lift), (features.dips, "v", -lift)):
+    x, lift = style.positions(ax, band.x), 0.04 * (top - bottom)
+    for turns, marker, offset in ((peaks, "^", lift), (dips, "v", -lift)):
         if turns:
             start, end, position = _places(ax, turns)
-            height = np.interp(position, x, fit.mean) + offset
+            height = np.interp(position, x, band.estimate) + offset
             look: dict[str, Any] = {"color": "black", "zorder": 5}
             look["rasterized"] = len(turns) > _MOST_VECTOR_MARKS
             ax.plot(*_segments(start, end, height), linewidth=0.8, **look)
             ax.plot(position, height, marker, ms=3.5, label=turns[0].kind, **look)
-    _draw_bars(ax, features.rises, features.falls)
+    _draw_bars(ax, rises, falls)
     style.legend_above(ax)
     return ax
 
 
-def plot_departures(departures: "Departures", ax: Axes | None = None) -> Axes:
+def plot_departures(departures: Departures, ax: Axes | None = None) -> Axes:
     """Draw the band and the reference, with bars under them where the band is above or below."""
     ax = plot_band(departures.band, ax)
     known = ~np.isnan(departures.reference)
     x, reference = style.positions(ax, departures.band.x)[known], departures.reference[known]
     kept = extremes(x, reference)
     ax.plot(x[kept], reference[kept], "k--", lw=0.9, zorder=4, label=departures.reference_name)
-    _draw_bars(ax, *([f for f in departures if f.kind == kind] for kind in ("above", "below")))
+    _draw_bars(
+        ax, *([f for f in departures.found if f.kind == kind] for kind in ("above", "below"))
+    )
     style.legend_above(ax)
     return ax
 
 
 def difference_figure(
-    difference: "Difference", departures: "Departures", names: Sequence[str]
+    bands: Sequence[Band], departures: Departures, names: Sequence[str]
 ) -> Figure:
     """Return the two curves with their bands, over the band for their difference."""
     figure = style.new_figure((style.SIZE[0], 5.6))
     top, bottom = figure.subplots(2, sharex=True)
-    fits = difference.a, difference.b
-    for fit, name, colour in zip(fits, names, (_PURPLE, style.GREY), strict=True):
-        band, x = fit.band(departures.band.level), style.positions(top, fit.x)
+    for band, name, colour in zip(bands, names, (_PURPLE, style.GREY), strict=True):
+        x = style.positions(top, band.x)
         kept = extremes(x, band.estimate)
         top.fill_between(*envelope(x, band.lower, band.upper), facecolor=(colour, 0.25))
         top.plot(x[kept], band.estimate[kept], color=colour, lw=1.0, label=name)
-    first, second = (fit.curve.y_name for fit in fits)
+    first, second = (band.y_name for band in bands)
     style.label_axes(top, "", first if first == second else f"{first}, {second}")
     style.legend_above(top, columns=2)
     plot_departures(departures, bottom)

@@ -1,19 +1,14 @@
 """Plots against the index of a sequence."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from matplotlib.axes import Axes
 
 from wavecred.plots import style
 from wavecred.plots.band import extremes
-
-if TYPE_CHECKING:
-    from wavecred.conditions import Condition
-    from wavecred.sets.honest import HonestBall
+from wavecred.plots.drawn_sets import Condition, HonestBall
 
 
-def plot_condition(condition: "Condition", ax: Axes | None) -> Axes:
+def plot_condition(condition: Condition, ax: Axes | None) -> Axes:
     """Draw each block's constant. An empty block's, zero or infinite, is marked on the edge."""
     ax = style.axes_or_new(ax)
     kept = extremes(np.log(condition.N), condition.constants)
@@ -32,7 +27,7 @@ def plot_condition(condition: "Condition", ax: Axes | None) -> Axes:
     return ax
 
 
-def plot_honest_ball(ball: "HonestBall", ax: Axes | None) -> Axes:
+def plot_honest_ball(ball: HonestBall, ax: Axes | None) -> Axes:
     """Draw the sizes of the centre's coefficients, the radius, and how far the loss was tested."""
     ax = style.axes_or_new(ax)
     sizes = np.abs(ball.centre[: ball.cutoff])

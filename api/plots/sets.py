@@ -1,6 +1,6 @@
 """Plots of balls: their non-zero coefficients, and the clouds of draws that they keep."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,18 +9,15 @@ from matplotlib.ticker import MaxNLocator
 
 from wavecred.plots import style
 from wavecred.plots.band import envelope, extremes
+from wavecred.plots.drawn_sets import Ball, Comparison
 from wavecred.wavelets.arrays import Array
-
-if TYPE_CHECKING:
-    from wavecred.sets.balls import Ball
-    from wavecred.sets.comparison import Comparison
 
 _TITLES = {"l2": "ℓ2 ball", "ellipsoid": "ellipsoid", "multiscale": "multiscale ball"}
 _PANELS_SIZE = (9.0, 5.6)
 _MANY = 2000  # marks or vertices; more are drawn as pixels, to keep vector files small
 
 
-def plot_coefficients(ball: "Ball", x_name: str, ax: Axes | None) -> Axes:
+def plot_coefficients(ball: Ball, x_name: str, ax: Axes | None) -> Axes:
     """Mark the coefficients whose limits exclude zero, larger the further they are from it."""
     ax = style.axes_or_new(ax)
     x = style.positions(ax, ball.positions)
@@ -52,7 +49,7 @@ def plot_coefficients(ball: "Ball", x_name: str, ax: Axes | None) -> Axes:
 
 
 def plot_comparison(
-    comparison: "Comparison", ax: Axes | None, only: str | None, truth: Array | None
+    comparison: Comparison, ax: Axes | None, only: str | None, truth: Array | None
 ) -> Any:
     """Draw one set's cloud, all the outlines on one Axes, or a panel for each set."""
     if only is None and ax is None:
@@ -67,14 +64,14 @@ def plot_comparison(
     return ax
 
 
-def comparison_figure(comparison: "Comparison") -> Figure:
+def comparison_figure(comparison: Comparison) -> Figure:
     """Return a figure with a panel for each set, for saving to a file."""
     figure = style.new_figure(_PANELS_SIZE)
     _panels(comparison, figure, None)
     return figure
 
 
-def _panels(comparison: "Comparison", figure: Figure, truth: Array | None) -> Any:
+def _panels(comparison: Comparison, figure: Figure, truth: Array | None) -> Any:
     axes = figure.subplots(2, 2, sharex=True, sharey=True)
     for index, ax in enumerate(axes.flat):
         _cloud(comparison, index, ax, truth)
@@ -84,7 +81,7 @@ def _panels(comparison: "Comparison", figure: Figure, truth: Array | None) -> An
     return axes
 
 
-def _cloud(comparison: "Comparison", index: int, ax: Axes, truth: Array | None) -> None:
+def _cloud(comparison: Comparison, index: int, ax: Axes, truth: Array | None) -> None:
     name, band = comparison.names[index], comparison.band
     x, zero = _mean_and_truth(comparison, ax, truth)
     lower, upper = comparison.cloud_lower[index] - zero, comparison.cloud_upper[index] - zero
@@ -99,7 +96,7 @@ def _cloud(comparison: "Comparison", index: int, ax: Axes, truth: Array | None) 
     ax.set_title(f"{_TITLES.get(name, name)}: {share}", fontsize="medium")
 
 
-def _outlines(comparison: "Comparison", ax: Axes, truth: Array | None) -> None:
+def _outlines(comparison: Comparison, ax: Axes, truth: Array | None) -> None:
     x, zero = _mean_and_truth(comparison, ax, truth)
     colours = (style.GREY, style.GREEN, style.SKY, style.BLUE)
     lowers, uppers = comparison.cloud_lower - zero, comparison.cloud_upper - zero
@@ -109,7 +106,7 @@ def _outlines(comparison: "Comparison", ax: Axes, truth: Array | None) -> None:
     style.legend_above(ax, columns=6)
 
 
-def _mean_and_truth(comparison: "Comparison", ax: Axes, truth: Array | None) -> tuple[Array, Array]:
+def _mean_and_truth(comparison: Comparison, ax: Axes, truth: Array | None) -> tuple[Array, Array]:
     """Draw them, and return the positions and the curve to subtract from whatever else is drawn."""
     band = comparison.band
     x = style.positions(ax, band.x)

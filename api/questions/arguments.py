@@ -3,18 +3,15 @@
 import re
 from collections.abc import Callable
 from datetime import date, timedelta
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wavecred.bayes.sampling.observations import Observations
+from wavecred.axis import spell
 from wavecred.inputs import numbers, positions
-from wavecred.results.summary import spell
+from wavecred.view import View
 from wavecred.wavelets.arrays import Array
-
-if TYPE_CHECKING:
-    from wavecred.fitting import Fit
 
 Width: TypeAlias = float | str | timedelta | np.timedelta64
 Place: TypeAlias = float | str | date | timedelta | np.datetime64 | np.timedelta64 | None
@@ -23,14 +20,12 @@ Values: TypeAlias = ArrayLike | Callable[[NDArray[Any]], ArrayLike]
 _DAYS = {"y": 365.2425, "mo": 365.2425 / 12, "w": 7, "d": 1, "h": 1 / 24}
 _DAYS |= {"min": 1 / 1440, "s": 1 / 86_400, "ms": 1 / 86_400_000}
 _DURATION = re.compile(rf"(\d+\.?\d*|\.\d+) ?({'|'.join(_DAYS)})")
-_MOST_WEIGHT = 1e12  # times the median
-_VARYING_DOF = 100.0  # an sd that follows x is good to about 7% at each place
 
 
-def width_in_x(fit: "Fit", width: Width) -> float:
-    """Return a positive width on the scale of ``fit.data.x``, where dates count in days."""
+def width_in_x(view: View, width: Width) -> float:
+    """Return a positive width on the samples' scale, where dates count in days."""
     days = _days(width)
-    dated = fit.axis.origin is not None
+    dated = view.axis.origin is not None
     if days is not None and not dated:
         raise ValueError(f"x is numbers, so the width must be a number, not {width!r}")
     value = _number(width) if days is None else days
@@ -40,15 +35,15 @@ def width_in_x(fit: "Fit", width: Width) -> float:
     return value
 
 
-def range_in_x(fit: "Fit", start: Place, end: Place) -> tuple[float, float]:
-    """Return a range within the data on the scale of ``fit.data.x``; None is the data's end."""
-    first, last = map(float, fit.data.x[[0, -1]])
-    low = first if start is None else _place(fit, start)
-    high = last if end is None else _place(fit, end)
+def range_in_x(view: View, start: Place, end: Place) -> tuple[float, float]:
+    """Return a range within the data on the samples' scale; None is the data's end."""
+    first, last = map(float, view.inference.samples.x[[0, -1]])
+    low = first if start is None else _place(view, start)
+    high = last if end is None else _place(view, end)
     slack = 1e-9 * (last - first)
     if not first - slack <= low < high <= last + slack:
-        whole = " to ".join(spell(fit.to_x(fit.data.x[[0, -1]])))
-        given = " to ".join(spell(fit.to_x(np.array([low, high]))))
+        whole = " to ".join(spell(view.axis.values(view.inference.samples.x[[0, -1]])))
+        given = " to ".join(spell(view.axis.values(np.array([low, high]))))
         raise ValueError(f"the range must ascend and lie within the data, {whole}, not {given}")
     return max(low, first), min(high, last)
 
@@ -64,24 +59,6 @@ def values_at(f: Values, x: NDArray[Any], name: str) -> Array:
     if values.size != x.size:
         raise ValueError(f"{name} has {values.size} values, but x has {x.size}")
     return values
-
-
-def sample_positions(fit: "Fit", data: Observations) -> NDArray[Any]:
-    """Return ``data.x`` as the user gave it; a round trip through floats could round a date."""
-    given = np.unique(fit.curve.x)
-    return np.asarray(given[np.searchsorted(fit.axis.numbers(given), data.x)])
-
-
-def sample_weights(fit: "Fit", data: Observations) -> Array:
-    """Weigh every row alike, or by its error bar. An estimated sd would tie weights to noise."""
-    unit = data.row_sd if fit.curve.error is None else np.median(data.noise.sd)
-    return np.minimum((unit / data.noise.sd) ** 2, _MOST_WEIGHT)
-
-
-def local_dof(fit: "Fit", data: Observations) -> float:
-    """Return the degrees of freedom behind the noise's sd at any one place."""
-    varying = fit.curve.error is None and data.row_sd.max() > 1.001 * data.row_sd.min()
-    return min(data.noise.dof, _VARYING_DOF) if varying else data.noise.dof
 
 
 def _number(value: Any) -> float:
@@ -102,15 +79,15 @@ def _days(value: Any) -> float | None:
     return float(match[1]) * _DAYS[match[2]] if match else None
 
 
-def _place(fit: "Fit", value: Any) -> float:
-    kind = fit.x.dtype.kind
+def _place(view: View, value: Any) -> float:
+    kind = view.x.dtype.kind
     try:
         if kind == "M":
             dates = positions([np.datetime64(value) if isinstance(value, str) else value])
-            return float(fit.axis.numbers(dates)[0])
+            return float(view.axis.numbers(dates)[0])
         days = _days(value) if kind == "m" else None
         if days is not None:
-            return float(fit.axis.numbers(np.array([round(days * 86_400e6)], "m8[us]"))[0])
+            return float(view.axis.numbers(np.array([round(days * 86_400e6)], "m8[us]"))[0])
         if kind == "f" and _days(value) is None and np.isfinite(_number(value)):
             return _number(value)
     except ValueError:

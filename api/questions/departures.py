@@ -9,14 +9,15 @@ import numpy as np
 from wavecred.curve import Curve
 from wavecred.inputs import as_curve
 from wavecred.questions.arguments import Values, Width, values_at
+from wavecred.questions.averaged import averaged_band
+from wavecred.questions.bands import simultaneous_band
 from wavecred.results.band import Band
 from wavecred.results.findings import Finding, Findings
+from wavecred.view import View
 from wavecred.wavelets.arrays import Array, Indices
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-    from wavecred.fitting import Fit
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,29 +69,30 @@ def departures(band: Band, reference: Array, name: str) -> Departures:
 
 
 def fit_departures(
-    fit: "Fit", reference: Values | Curve, level: float, width: Width | None
+    view: View, reference: Values | Curve, level: float, width: Width | None
 ) -> Departures:
     """See `Fit.departures`."""
     if isinstance(reference, Curve):
-        values = _interpolated(fit, as_curve(reference, None, 1.0))
+        values = _interpolated(view, as_curve(reference, None, 1.0))
     else:
-        values = values_at(reference, fit.x, "the reference")
+        values = values_at(reference, view.x, "the reference")
     if np.isnan(values).all():
         raise ValueError("the reference has no value within the curve's range of x")
     name = f"{values[0]:g}" if (values == values[0]).all() else "the reference"
     if width is None:
-        return departures(fit.band(level), values, name)
-    band, missing = fit.averaged_band(width, level), np.isnan(values)
+        return departures(simultaneous_band(view, level), values, name)
+    band = averaged_band(view, view.inference.possibly_real, width, level)
+    missing = np.isnan(values)
     averaged = np.where(band.smooth(missing) > 0, np.nan, band.smooth(np.where(missing, 0, values)))
     return departures(band, averaged, name)
 
 
-def _interpolated(fit: "Fit", curve: Curve) -> Array:
-    if curve.x.dtype.kind != fit.x.dtype.kind:
+def _interpolated(view: View, curve: Curve) -> Array:
+    if curve.x.dtype.kind != view.x.dtype.kind:
         raise ValueError("the curve and the reference must both have numbers for x, or both dates")
     seen = ~np.isnan(curve.y)
     if not seen.any():
-        return np.full(fit.x.size, np.nan)
-    x, group = np.unique(fit.axis.numbers(curve.x[seen]), return_inverse=True)
+        return np.full(view.x.size, np.nan)
+    x, group = np.unique(view.axis.numbers(curve.x[seen]), return_inverse=True)
     y = np.bincount(group, curve.y[seen]) / np.bincount(group)
-    return np.interp(fit.axis.numbers(fit.x), x, y, left=np.nan, right=np.nan)
+    return np.interp(view.axis.numbers(view.x), x, y, left=np.nan, right=np.nan)

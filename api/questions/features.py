@@ -4,16 +4,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from wavecred.bands.critical.values import check_level
-from wavecred.bands.curves.local_means import LocalMeans
-from wavecred.bands.features.slopes import find_changes, stretches, turns
+from wavecred.bands.features.established import established_features
 from wavecred.bayes.noise.model import SHORT_CURVE
-from wavecred.questions.arguments import local_dof, sample_positions, sample_weights
+from wavecred.questions.bands import simultaneous_band
 from wavecred.results.findings import Finding, Findings
+from wavecred.view import View
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-    from wavecred.fitting import Fit
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,7 +23,7 @@ class Features(Findings):
     """
 
     level: float
-    fit: "Fit"
+    view: View
 
     @property
     def rises(self) -> tuple[Finding, ...]:
@@ -47,11 +45,11 @@ class Features(Findings):
         """Draw the fit with each feature's interval, and return the axes."""
         from wavecred.plots.questions import plot_features
 
-        return plot_features(self, ax)
+        return plot_features(simultaneous_band(self.view, self.level), self.found, ax)
 
     def __repr__(self) -> str:
-        title = f"Features of {self.fit.curve.y_name}, all at once at {100 * self.level:g}%"
-        lines, data = [title, self._listing()], self.fit.data
+        title = f"Features of {self.view.curve.y_name}, all at once at {100 * self.level:g}%"
+        lines, data = [title, self._listing()], self.view.inference.samples
         if data.outliers.size:
             lines.append(
                 '  Lone far-out points are left out; set outliers to "keep" to count them.'
@@ -63,23 +61,9 @@ class Features(Findings):
         return "\n".join(lines)
 
 
-def find_features(fit: "Fit", level: float) -> Features:
+def find_features(view: View, level: float) -> Features:
     """See `Fit.features`."""
     level = check_level(level)
-    # What the other points show is true whether a far-out point is a glitch or a real spike.
-    data = fit.data.without_outliers()
-    means = LocalMeans(data.y, sample_weights(fit, data), data.noise.sd, data.noise.correlation)
-    rises, falls = find_changes(means, local_dof(fit, data), level)
-    rows = [("rise", *group) for group in stretches(rises)]
-    rows += [("fall", *group) for group in stretches(falls)]
-    extreme = 0
-    for is_peak, first, last in turns(rises, falls):
-        # Neighbouring intervals overlap, and their positions must keep their order.
-        earliest = min(max(first, extreme) + 1, last - 1)
-        inside = fit.model.mean[earliest:last]
-        extreme = earliest + int(inside.argmax() if is_peak else inside.argmin())
-        rows.append(("peak" if is_peak else "dip", first, last, extreme))
-    # A split is named by the point after it, so a rise comes before its peak and a fall after.
-    rows.sort(key=lambda row: (row[3], row[0] in ("peak", "dip")))
-    x = sample_positions(fit, data)
-    return Features(tuple(Finding(kind, *x[places]) for kind, *places in rows), level, fit)
+    data, rows = established_features(view.inference, level)
+    x = view.sample_positions(data)
+    return Features(tuple(Finding(kind, *x[places]) for kind, *places in rows), level, view)

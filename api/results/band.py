@@ -1,5 +1,7 @@
 """Bands as users hold them."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -7,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wavecred.curve import Curve
+from wavecred.results.base import Result
 from wavecred.wavelets.arrays import Array, Indices
 
 if TYPE_CHECKING:
@@ -14,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Band:
+class Band(Result):
     """Lower and upper limits for a curve.
 
     Attributes
@@ -56,11 +59,18 @@ class Band:
         inside = ((self.lower <= values) & (values <= self.upper)).all(axis=-1)
         return inside if inside.ndim else bool(inside)
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def table(self) -> dict[str, NDArray[Any]]:
+        """Return the columns x, estimate, lower and upper, as ``pandas.DataFrame`` takes them."""
+        return {"x": self.x, "estimate": self.estimate, "lower": self.lower, "upper": self.upper}
+
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the data, the estimate and the band, and return the axes."""
         from wavecred.plots.band import plot_band
 
         return plot_band(self, ax)
+
+    def _caption(self) -> str:
+        return f"{self.y_name} against {self.x_name}: {repr(self)[1:-1]}"
 
     def __repr__(self) -> str:
         width = np.mean(self.upper - self.lower)

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wavecred.results.summary import spell
+from wavecred.axis import spell
+from wavecred.results.base import Result
 
 _MOST_PRINTED = 40
 
@@ -33,7 +34,7 @@ class Finding:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Findings:
+class Findings(Result):
     """A sequence of `Finding`, in the order of x. It is false if nothing was found."""
 
     found: tuple[Finding, ...]

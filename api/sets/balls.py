@@ -9,20 +9,20 @@ from numpy.typing import ArrayLike, NDArray
 
 from wavecred.bands.critical.values import check_level
 from wavecred.bands.sets.metrics import Metric, draw_count, metric, sampled_radii
-from wavecred.bayes.posterior import batch_sizes
-from wavecred.bayes.priors.coefficients import CoefficientLaw, NoisyCoefficients, positive_number
+from wavecred.bayes.posterior import CoefficientLaw, batch_sizes
+from wavecred.bayes.priors.coefficients import NoisyCoefficients, positive_number
 from wavecred.progress import progress
-from wavecred.wavelets.arrays import Array, Indices, Mask, Seed
+from wavecred.results.base import Result
+from wavecred.view import View
+from wavecred.wavelets.arrays import Array, Indices, Mask, Seed, read_only
 from wavecred.wavelets.basis import Basis
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from wavecred.fitting import Fit
-
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Ball:
+class Ball(Result):
     """The sequences within `radius` of a centre. It is no band, and has no lower and upper.
 
     Attributes
@@ -50,12 +50,12 @@ class Ball:
     @property
     def centre(self) -> Array:
         """The centre's coefficients, shape (K,)."""
-        return self.metric.centre
+        return read_only(self.metric.centre)
 
     @property
     def weights(self) -> Array:
         """w_k per coefficient, or w_l per level for the multiscale ball."""
-        return self.metric.weights
+        return read_only(self.metric.weights)
 
     @property
     def limits(self) -> tuple[Array, Array]:
@@ -128,22 +128,22 @@ class CurveBall(Ball):
     """
 
     basis: Basis = field(repr=False)
-    fit: "Fit" = field(repr=False)
+    view: View = field(repr=False)
 
     @property
     def positions(self) -> NDArray[Any]:
-        x = self.fit.data.x
-        return self.fit.to_x(np.interp(self.basis.positions, np.arange(x.size), x))
+        x = self.view.inference.samples.x
+        return self.view.axis.values(np.interp(self.basis.positions, np.arange(x.size), x))
 
     def __str__(self) -> str:
         return f"{super().__str__()}, in the {self.basis.wavelet} basis"
 
     @property
     def _x_name(self) -> str:
-        return self.fit.curve.x_name
+        return self.view.curve.x_name
 
     def _coefficients(self, values: Array) -> Array:
-        return self.basis.analyse(np.apply_along_axis(self.fit.observed_values, -1, values))
+        return self.basis.analyse(np.apply_along_axis(self.view.observed_values, -1, values))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,18 +1,23 @@
 """The three balls and the band, side by side."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from wavecred.bands.sets.metrics import KINDS, draw_count
-from wavecred.fitting import Fit
+from wavecred.questions.bands import simultaneous_band
 from wavecred.results.band import Band
+from wavecred.results.base import Result
 from wavecred.sets.balls import Ball, BallMaker, with_progress
 from wavecred.sets.on_curves import ball_maker
 from wavecred.sets.sequence import SequencePosterior
+from wavecred.view import view_of
 from wavecred.wavelets.arrays import Array, Mask, Seed
 from wavecred.wavelets.basis import wavelet_basis
 
@@ -24,7 +29,7 @@ _EXAMPLES = 20
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Comparison:
+class Comparison(Result):
     """The result of `compare`. Arrays list the sets in the order of `names`.
 
     Attributes
@@ -78,7 +83,7 @@ class Comparison:
         return columns | {"mass": self.mass} | overlaps
 
     def plot(
-        self, ax: "Axes | None" = None, *, only: str | None = None, truth: ArrayLike | None = None
+        self, ax: Axes | None = None, *, only: str | None = None, truth: ArrayLike | None = None
     ) -> Any:
         """Draw the clouds of the draws that the sets keep.
 
@@ -123,7 +128,7 @@ class Comparison:
 
 
 def compare(
-    fit: Fit | SequencePosterior,
+    fit: object,
     level: float = 0.95,
     *,
     weights: Mapping[str, ArrayLike] | None = None,
@@ -151,21 +156,19 @@ def compare(
     -------
     Comparison
     """
-    if not isinstance(fit, Fit | SequencePosterior):
-        raise ValueError("compare takes the result of fit or of fit_sequence")
     if not isinstance(weights, Mapping | None):
         raise ValueError("weights must be a dict by kind of ball, such as {'ellipsoid': w}")
     generator = np.random.default_rng(rng)
-    if isinstance(fit, Fit):
-        maker, band = ball_maker(fit), fit.at(fit.to_x(fit.data.x)).band(level)
-    else:
+    curves: Callable[[Array], Array]
+    if isinstance(fit, SequencePosterior):
         maker = BallMaker.of_law(fit.data, fit.law)
         band = fit.band(level, basis=basis, points=points)
-
-    def curves(theta: Array) -> Array:
-        if isinstance(fit, Fit):
-            return wavelet_basis(band.x.size, fit.wavelet).synthesise(theta)
-        return fit.to_curve(theta, basis=basis, points=points)
+        curves = partial(fit.to_curve, basis=basis, points=points)
+    else:
+        view = view_of(fit, "compare takes the result of fit or of fit_sequence")
+        observed = replace(view, x=view.axis.values(view.inference.samples.x))
+        maker, band = ball_maker(view), simultaneous_band(observed, level)
+        curves = wavelet_basis(band.x.size, view.inference.wavelet).synthesise
 
     count = draw_count(maker.mean.size, level, draws)
     kinds = dict.fromkeys(KINDS) | dict(weights or {})

@@ -1,5 +1,7 @@
 """Frequentist ℓ2 confidence balls whose radius adapts to the smoothness."""
 
+from __future__ import annotations
+
 import zlib
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -10,6 +12,7 @@ from numpy.typing import ArrayLike
 from wavecred.bands.critical.values import check_level
 from wavecred.bands.sets.honest import split, wide_window_ball, window_ball
 from wavecred.bayes.priors.coefficients import finite_vector, positive_number
+from wavecred.results.base import Result
 from wavecred.wavelets.arrays import Array, Seed
 
 if TYPE_CHECKING:
@@ -17,7 +20,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class HonestBall:
+class HonestBall(Result):
     """The result of `honest_ball`.
 
     Attributes
@@ -51,7 +54,7 @@ class HonestBall:
         """Return whether `theta` lies in the ball."""
         return self.distance(theta) <= self.radius
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the sizes of the centre's coefficients beside the radius."""
         from wavecred.plots.sequences import plot_honest_ball
 

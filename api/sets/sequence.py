@@ -1,5 +1,7 @@
 """The sequence model Y_k = κ_k θ_k + g_k/√n."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -8,9 +10,9 @@ from numpy.typing import ArrayLike
 
 from wavecred.bands.critical.values import simultaneous_critical_value, standard_deviation
 from wavecred.bayes.population.shapes import midpoints
+from wavecred.bayes.posterior import CoefficientLaw
 from wavecred.bayes.priors.coefficients import (
     BasisPosterior,
-    CoefficientLaw,
     CoefficientPrior,
     NoisyCoefficients,
     finite_vector,
@@ -18,8 +20,9 @@ from wavecred.bayes.priors.coefficients import (
 )
 from wavecred.bayes.priors.gaussian import Gaussian, NormalMixture
 from wavecred.results.band import Band
+from wavecred.results.base import Result
 from wavecred.sets.balls import Ball, BallMaker
-from wavecred.wavelets.arrays import Array, Seed
+from wavecred.wavelets.arrays import Array, Seed, read_only
 from wavecred.wavelets.series import series
 
 if TYPE_CHECKING:
@@ -27,7 +30,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class SequencePosterior:
+class SequencePosterior(Result):
     """The posterior of θ_1, ..., θ_K, as `fit_sequence` returns it."""
 
     n: float
@@ -37,7 +40,7 @@ class SequencePosterior:
     @property
     def mean(self) -> Array:
         """Shape (K,)."""
-        return self.law.mean
+        return read_only(self.law.mean)
 
     @property
     def std(self) -> Array:
@@ -129,8 +132,8 @@ class SequencePosterior:
         )
 
     def plot(
-        self, ax: "Axes | None" = None, *, basis: str = "cosine", points: int | None = None
-    ) -> "Axes":
+        self, ax: Axes | None = None, *, basis: str = "cosine", points: int | None = None
+    ) -> Axes:
         """Draw the posterior mean as a function, with its 95% band."""
         return self.band(basis=basis, points=points).plot(ax)
 

@@ -1,5 +1,7 @@
 """Coverage studies: how often a band or ball holds a known curve."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Integral
@@ -8,18 +10,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from wavecred.bands.critical.values import check_level
 from wavecred.bayes.population.shapes import shape
-from wavecred.fitting import Fit, fit
+from wavecred.curve import MAX_POINTS
+from wavecred.fitted import Fit
+from wavecred.fitting import fit
 from wavecred.parallel import run_all
+from wavecred.results.base import Result
 from wavecred.wavelets.arrays import Array, Indices, Seed
 
 REGIONS = ("band", "pointwise", "l2", "ellipsoid", "multiscale")
 MAX_REPEATS = 1_000_000
-MAX_POINTS = 5_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Coverage:
+class Coverage(Result):
     """The result of `coverage`.
 
     Attributes
@@ -111,8 +116,7 @@ def coverage(
     Coverage
     """
     _check_count("repeats", repeats, MAX_REPEATS)
-    if not 0 < level < 1:
-        raise ValueError(f"level must be a probability such as 0.95, not {level}")
+    check_level(level)
     if not callable(region) and region not in REGIONS:
         raise ValueError(f"unknown region {region!r}: choose from {', '.join(REGIONS)}")
     positions = None if x is None else np.asarray(x)

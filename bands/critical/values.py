@@ -7,7 +7,6 @@ from scipy.special import ndtri, stdtrit
 
 from wavecred.bands.critical.scan import scan_threshold
 from wavecred.bayes.posterior import Posterior, stream
-from wavecred.bayes.two_readings import TwoReadings
 from wavecred.wavelets.arrays import Array
 
 _COUNT_EVERY_EXIT = 1e9  # as the steps' memory, which is safe however smooth the draws are
@@ -34,10 +33,8 @@ def pointwise_critical_value(posterior: Posterior, level: float) -> float:
 def simultaneous_critical_value(posterior: Posterior, level: float) -> float:
     """Return the q for which mean ± q·sd holds a share `level` of whole curves."""
     check_level(level)
-    if isinstance(posterior, TwoReadings):
-        posterior = posterior.base
     if posterior.step_variance is None:
-        return _from_draws(posterior, level)
+        return _from_draws(posterior.first_reading, level)
     variance, sd = posterior.variance, np.sqrt(posterior.variance)
     neighbours = (variance[1:] + variance[:-1] - posterior.step_variance) / 2 / sd[1:] / sd[:-1]
     q = scan_threshold(neighbours, _COUNT_EVERY_EXIT, posterior.dof, level)

@@ -7,10 +7,10 @@ import numpy as np
 
 from wavecred.bands.critical.values import simultaneous_critical_value, standard_deviation
 from wavecred.bands.curves.limits import limits
+from wavecred.bayes.inference import Inference
 from wavecred.bayes.noise.model import Noise
-from wavecred.bayes.posterior import Posterior, stream
+from wavecred.bayes.posterior import Posterior, PosteriorDefaults, stream
 from wavecred.bayes.sampling.observations import Observations
-from wavecred.bayes.two_readings import TwoReadings
 from wavecred.wavelets.arrays import Array, Indices, Mask
 
 
@@ -22,10 +22,18 @@ class Part:
     at: Indices
     sampled: Mask
 
+    @staticmethod
+    def of(inference: Inference, where: Array) -> "Part":
+        posterior, at = inference.at(where)
+        # Two grids that differ only by rounding are the same grid.
+        rank = np.interp(where, inference.samples.x, np.arange(inference.samples.x.size))
+        sampled = np.abs(rank - rank.round()) < 1e-6
+        return Part(posterior, np.arange(posterior.mean.size)[at], sampled)
+
     @property
     def base(self) -> Posterior:
         """The reading in which every outlier is a glitch."""
-        return self.posterior.base if isinstance(self.posterior, TwoReadings) else self.posterior
+        return self.posterior.first_reading
 
     def other_readings(self, critical_value: float) -> tuple[Array, Array]:
         """Return how far the outliers stretch this curve's own band downwards and upwards."""
@@ -44,7 +52,7 @@ class Part:
 
 
 @dataclass(frozen=True, eq=False)
-class DifferencePosterior:
+class DifferencePosterior(PosteriorDefaults):
     """The law of a - b, with outliers as glitches; `limits` takes in their other reading."""
 
     a: Part

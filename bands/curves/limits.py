@@ -4,7 +4,6 @@ import numpy as np
 
 from wavecred.bands.critical.values import standard_deviation
 from wavecred.bayes.posterior import Posterior
-from wavecred.bayes.two_readings import TwoReadings
 from wavecred.wavelets.arrays import Array
 
 
@@ -12,8 +11,8 @@ def limits(posterior: Posterior, critical_value: float) -> tuple[Array, Array]:
     """Return mean ± critical_value·sd, stretched at an outlier to take in its other reading."""
     reach = critical_value * standard_deviation(posterior)
     lower, upper = posterior.mean - reach, posterior.mean + reach
-    if isinstance(posterior, TwoReadings):
-        at, spread = posterior.points, critical_value * posterior.sd
-        lower[at] = np.minimum(lower[at], posterior.values - spread)
-        upper[at] = np.maximum(upper[at], posterior.values + spread)
+    real = posterior.second_readings
+    at, spread = real.points, critical_value * real.sd
+    lower[at] = np.minimum(lower[at], real.values - spread)
+    upper[at] = np.maximum(upper[at], real.values + spread)
     return lower, upper

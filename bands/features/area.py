@@ -4,15 +4,31 @@ An area is linear in the curve, so under a flat prior its posterior is exact and
 coverage. A prior that shrinks gains next to nothing here, and moves area across the range's ends.
 """
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.special import stdtrit
 
+from wavecred.bayes.inference import Inference
 from wavecred.bayes.posterior import Posterior
-from wavecred.bayes.sampling.interpolation import Interpolated, interpolate
+from wavecred.bayes.sampling.interpolation import bridge
 from wavecred.bayes.sampling.observations import Observations
 from wavecred.wavelets.arrays import Array
 
 _ONE_SIDED = 4  # unlike a Brownian bridge, a smooth curve bows to one side all along a gap
+
+
+def area_limits(
+    inference: Inference, start: float, end: float, level: float
+) -> tuple[float, float, float]:
+    """Return the area's estimate, and limits that span both readings of any outliers."""
+    unseen = unseen_variance(inference.posterior, inference.posterior_x, start, end)
+    samples = inference.samples
+    readings = [samples.without_outliers()]
+    if inference.spans_outliers and samples.outliers.size:
+        readings.append(replace(samples, outliers=samples.outliers[:0]).without_outliers())
+    found = np.array([area_interval(data, start, end, unseen, level) for data in readings])
+    return float(found[0, 0]), float(found.min()), float(found.max())
 
 
 def trapezoid_weights(x: Array, start: float, end: float) -> Array:
@@ -46,9 +62,9 @@ def unseen_variance(posterior: Posterior, samples: Array, start: float, end: flo
     """Return the variance of the area between the curve and its chords, as `interpolate` has it."""
     lengths, covered = np.diff(samples), np.diff(np.clip(samples, start, end))
     points = np.union1d(samples, (samples[:-1] + lengths / 2)[covered > 0])
-    bridged = interpolate(posterior, samples, points)
-    if not isinstance(bridged, Interpolated):
+    if points.size == samples.size:
         return 0.0
+    bridged = bridge(posterior, samples, points)
     gained = np.add.reduceat(bridged.increments[1:], bridged.knots[:-1])
     # A whole Brownian bridge's area, or for part of one a bound from its widest point.
     return _ONE_SIDED * float(gained @ np.minimum(lengths**2 / 12, covered**2 / 4))

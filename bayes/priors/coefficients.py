@@ -1,7 +1,6 @@
 """The sequence model, and how a prior on coefficients becomes a posterior on a curve."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -9,6 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from wavecred.bayes.noise.model import Noise
+from wavecred.bayes.posterior import CoefficientLaw, PosteriorDefaults
 from wavecred.wavelets.arrays import Array, Indices, Mask
 from wavecred.wavelets.basis import Basis, wavelet_basis
 
@@ -74,36 +74,6 @@ class NoisyCoefficients:
         return variance * np.sqrt(self.precision) * self.z, variance
 
 
-class CoefficientLaw(Protocol):
-    """A posterior on K coefficients. Its moments hold the noise's scale at its estimate."""
-
-    @property
-    def mean(self) -> Array:
-        """Shape (K,)."""
-
-    @property
-    def variance(self) -> Array:
-        """Shape (K,)."""
-
-    @property
-    def dof(self) -> float:
-        """As in `Posterior`."""
-
-    @property
-    def description(self) -> str:
-        """The prior and what was estimated for it, in one line."""
-
-    @property
-    def is_normal(self) -> bool:
-        """Whether the coefficients are independent normals, given the noise's scale."""
-
-    def covariance(self) -> tuple[Array, Iterator[Array]]:
-        """Return v and vectors d such that the covariance is diag(v) + Σ d dᵀ."""
-
-    def sample(self, count: int, rng: np.random.Generator) -> Array:
-        """Draw coefficients, shape (count, K)."""
-
-
 class Functions(Protocol):
     """A basis, evaluated on a grid."""
 
@@ -115,12 +85,17 @@ class Functions(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class BasisPosterior:
+class BasisPosterior(PosteriorDefaults):
     """The posterior of the curve Σ θ_k e_k, given that of its coefficients."""
 
     law: CoefficientLaw
     basis: Functions
     description: str = ""
+    assumption = "the curve is typical of the prior, or the band can miss"
+
+    @property
+    def coefficient_law(self) -> CoefficientLaw:
+        return self.law
 
     @cached_property
     def mean(self) -> Array:
@@ -178,3 +153,10 @@ def finite_vector(name: str, values: object) -> Array:
     if not np.isfinite(array).all():
         raise ValueError(f"{name} must be finite, but holds NaN or infinity")
     return array.astype(float)
+
+
+def whole_number(name: str, value: int) -> int:
+    """Return `value` as an int, or raise if it is not a whole number from 1."""
+    if not isinstance(value, int | np.integer) or value < 1:
+        raise ValueError(f"{name} must be a whole number from 1, not {value!r}")
+    return int(value)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wavecred.bayes.posterior import Posterior, batch_sizes, scale_draws
+from wavecred.bayes.posterior import Posterior, PosteriorDefaults, batch_sizes, scale_draws
 from wavecred.wavelets.arrays import Array, Indices
 
 _PROBES = np.arange(-10, 15) / 4  # in lengths of the gap, from its left end
@@ -19,7 +19,7 @@ _SD_PER_JUMP = 0.4
 
 
 @dataclass(frozen=True, eq=False)
-class Interpolated:
+class Interpolated(PosteriorDefaults):
     """`source`, known at some of these points, interpolated to all of them; see `interpolate`."""
 
     source: Posterior
@@ -46,8 +46,11 @@ class Interpolated:
 
 def interpolate(source: Posterior, samples: Array, x: Array) -> Posterior:
     """Return the posterior at the sorted distinct `x`, which include all of `samples`."""
-    if x.size == samples.size:
-        return source
+    return source if x.size == samples.size else bridge(source, samples, x)
+
+
+def bridge(source: Posterior, samples: Array, x: Array) -> Interpolated:
+    """Return `interpolate` for an `x` that holds more than the samples."""
     knots = np.searchsorted(x, samples)
     left = np.clip(np.searchsorted(samples, x, "right") - 1, 0, samples.size - 2)
     fraction = np.clip((x - samples[left]) / np.diff(samples)[left], 0, 1)

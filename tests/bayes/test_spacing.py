@@ -6,6 +6,7 @@ import pytest
 
 import wavecred as wc
 from wavecred.bayes.population.shapes import midpoints, shape
+from wavecred.view import view_of
 
 T = midpoints(600)
 F = shape("smooth", 600, 5)
@@ -26,7 +27,7 @@ def test_the_band_runs_through_a_gap_and_widens_there():
 
 
 def test_step_variances_between_samples_match_the_draws():
-    posterior, _ = wc.fit(Y[:60], x=T[:60]).posterior_at(np.linspace(T[0], T[59], 140))
+    posterior, _ = view_of(wc.fit(Y[:60], x=T[:60])).inference.at(np.linspace(T[0], T[59], 140))
     steps = np.diff(posterior.sample(6000, np.random.default_rng(2)))
     expected = posterior.step_variance / (1 - 2 / posterior.dof)
     np.testing.assert_allclose(steps.var(axis=0), expected, rtol=0.1, atol=1e-12)

@@ -12,6 +12,7 @@ from wavecred.bands.sets.envelopes import holder_constant, holder_envelope
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.population.shapes import shape
 from wavecred.commands import main
+from wavecred.view import view_of
 from wavecred.wavelets.basis import wavelet_basis
 
 KINDS = ("l2", "ellipsoid", "multiscale")
@@ -103,7 +104,7 @@ def test_the_holder_band_holds_the_curve_or_rejects_the_bound():
 
 def test_rays_band_thresholds_the_data_and_has_one_width():
     fit, basis = wc.fit(Y, prior=wc.SpikeSlab()), wavelet_basis(200)
-    band, selected = fit.ray_band(), fit.model.law.selected
+    band, selected = fit.ray_band(), view_of(fit).inference.posterior.coefficient_law.selected
     psi = basis.synthesise(np.eye(200))[selected]
     np.testing.assert_allclose(band.estimate, psi.T @ psi @ Y / 200, atol=1e-8)
     ball = fit.ball("multiscale", centre="data")

@@ -6,6 +6,7 @@ import pytest
 import wavecred as wc
 from wavecred.bayes.population.random_curves import KINDS, random_curve
 from wavecred.bayes.population.shapes import SHAPES, SUITE, midpoints, shape
+from wavecred.view import view_of
 
 
 def test_the_suite_is_covered_by_narrow_bands():
@@ -53,7 +54,7 @@ def test_a_huge_signal_is_not_shaved(name, sd):
 def test_the_noise_level_is_unbiased_and_stays_white():
     rng = np.random.default_rng(6)
     fits = [wc.fit(shape(name, 2000, 3) + 2 * rng.normal(size=2000)) for name in [*SHAPES] * 3]
-    assert all(fit.data.noise.description == "white" for fit in fits)
+    assert all(view_of(fit).inference.noise.description == "white" for fit in fits)
     assert np.mean([fit.sigma[0] for fit in fits]) == pytest.approx(2, rel=0.02)
 
 

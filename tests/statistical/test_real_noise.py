@@ -8,6 +8,7 @@ from scipy.signal import lfilter
 import wavecred as wc
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.population.shapes import shape
+from wavecred.view import view_of
 
 N = 2000
 F = shape("blocks", N, 5)
@@ -46,7 +47,7 @@ def test_correlation_is_found_beside_jumps(draw, stated, lag_one):
     data = [F + draw(rng) for _ in range(8)]
     fits = [wc.fit(y) for y in data]
     told = [wc.fit(y, sigma=1, noise=stated) for y in data]
-    assert np.mean([fit.data.noise.correlation[1] for fit in fits]) == pytest.approx(
+    assert np.mean([view_of(fit).inference.noise.correlation[1] for fit in fits]) == pytest.approx(
         lag_one, abs=0.07
     )
     assert sum(fit.band().contains(F) for fit in fits) >= 7

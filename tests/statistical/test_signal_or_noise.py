@@ -8,6 +8,7 @@ from scipy.signal import butter, lfilter, savgol_coeffs
 import wavecred as wc
 from wavecred.bayes.correlation import filter_shapes
 from wavecred.bayes.population.shapes import midpoints, shape
+from wavecred.view import view_of
 
 FILTERS = {
     "gaussian": np.exp(-((np.arange(-9, 10) / 2.2) ** 2) / 2),
@@ -78,7 +79,7 @@ def test_waves_are_not_noise(periods, height):
 def test_correlation_is_found_among_crowded_jumps():
     rng, f = np.random.default_rng(5), shape("blocks", 300, 7)
     fits = [wc.fit(f + filtered_noise(0.7 ** np.arange(40), 300, rng)) for _ in range(10)]
-    assert sum(not fit.data.noise.is_white for fit in fits) >= 8
+    assert sum(not view_of(fit).inference.noise.is_white for fit in fits) >= 8
     assert covered(fits, f) >= 8
 
 

@@ -1,0 +1,42 @@
+"""The user's x, which may be dates, as floats and as text."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wavecred.wavelets.arrays import Array
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Turns x, which may be dates, into floats and back."""
+
+    origin: np.datetime64 | np.timedelta64 | None = None
+
+    @staticmethod
+    def of(x: NDArray[Any]) -> "Axis":
+        return Axis(x.min() if x.dtype.kind in "mM" else None)
+
+    def numbers(self, x: NDArray[Any]) -> Array:
+        """Return dates as days since the origin, and numbers as they are."""
+        if x.dtype.kind != ("f" if self.origin is None else self.origin.dtype.kind):
+            kind = "numbers" if self.origin is None else "dates or times"
+            raise ValueError(f"the curve's x are {kind}, so other positions must be {kind} too")
+        return x if self.origin is None else (x - self.origin) / np.timedelta64(1, "D")
+
+    def values(self, numbers: Array) -> NDArray[Any]:
+        """Undo `numbers`, to the microsecond."""
+        if self.origin is None:
+            return numbers
+        return np.asarray(self.origin + np.round(numbers * 86_400e6).astype("timedelta64[us]"))
+
+
+def spell(x: NDArray[Any]) -> list[str]:
+    """Return numbers or dates as short text."""
+    if x.dtype.kind == "M":
+        return [str(text) for text in np.datetime_as_string(x, unit="auto")]
+    if x.dtype.kind == "m":
+        return [f"{value:.8g} s" for value in x / np.timedelta64(1, "s")]
+    return [f"{value:.8g}" if x.dtype.kind == "f" else str(value) for value in x]

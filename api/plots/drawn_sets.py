@@ -1,0 +1,70 @@
+"""What the plots of sets and sequences need of a result."""
+
+from typing import Any, Protocol
+
+from numpy.typing import NDArray
+
+from wavecred.plots.drawn import Band
+from wavecred.wavelets.arrays import Array, Indices, Mask
+
+
+class Ball(Protocol):
+    """Limits for coefficients."""
+
+    @property
+    def level(self) -> float: ...
+    @property
+    def levels(self) -> Indices: ...
+    @property
+    def positions(self) -> NDArray[Any]: ...
+    @property
+    def limits(self) -> tuple[Array, Array]: ...
+
+
+class Comparison(Protocol):
+    """The draws that each set keeps."""
+
+    @property
+    def names(self) -> tuple[str, ...]: ...
+    @property
+    def band(self) -> Band: ...
+    @property
+    def draws(self) -> int: ...
+    @property
+    def mass(self) -> Array: ...
+    @property
+    def cloud_lower(self) -> Array: ...
+    @property
+    def cloud_upper(self) -> Array: ...
+    @property
+    def examples(self) -> Array: ...
+    @property
+    def examples_kept(self) -> Mask: ...
+
+
+class Condition(Protocol):
+    """Each block's constant."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def symbol(self) -> str: ...
+    @property
+    def N(self) -> Indices: ...
+    @property
+    def constants(self) -> Array: ...
+    @property
+    def required(self) -> float: ...
+
+
+class HonestBall(Protocol):
+    """A centre and a radius."""
+
+    @property
+    def centre(self) -> Array: ...
+    @property
+    def radius(self) -> float: ...
+    @property
+    def cutoff(self) -> int: ...
+    @property
+    def tested(self) -> int: ...

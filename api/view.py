@@ -1,0 +1,96 @@
+"""An inference as the user sees it: on their own x, under their own names."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from wavecred.axis import Axis
+from wavecred.bayes.inference import Inference
+from wavecred.bayes.posterior import Posterior, stream
+from wavecred.bayes.sampling.observations import Observations
+from wavecred.curve import Curve
+from wavecred.inputs import numbers
+from wavecred.wavelets.arrays import Array, Immutable, Indices, read_only, with_read_only_arrays
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class View(Immutable):
+    """What a question takes: an `Inference`, and the labels for its answer.
+
+    Attributes
+    ----------
+    inference : Inference
+    curve : Curve
+        The rows and their names. Its x include those of all the samples.
+    axis : Axis
+        Goes between the user's x and the inference's floats.
+    x : (n,) array
+        Where answers are reported; sorted and distinct.
+    """
+
+    inference: Inference
+    curve: Curve
+    axis: Axis
+    x: NDArray[Any]
+
+    @staticmethod
+    def of(inference: Inference, curve: Curve) -> "View":
+        """Return the view on the curve's own x. The inference's are on ``Axis.of(curve.x)``."""
+        return View(inference, curve, Axis.of(curve.x), np.unique(curve.x))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state | {"curve": with_read_only_arrays(state["curve"])})
+
+    @cached_property
+    def reported(self) -> tuple[Posterior, Indices | slice]:
+        """The posterior on `x` and the samples, and the place of `x` in it."""
+        return self.inference.at(self.axis.numbers(self.x))
+
+    @cached_property
+    def mean(self) -> Array:
+        posterior, shown = self.reported
+        return read_only(posterior.mean[shown])
+
+    @cached_property
+    def outliers(self) -> Indices:
+        """The rows of `curve` that are lone far-out points."""
+        data = self.inference.samples
+        at_outlier = np.isin(self.axis.numbers(self.curve.x), data.x[data.outliers])
+        return read_only(np.flatnonzero(at_outlier & ~np.isnan(self.curve.y)))
+
+    @property
+    def labels(self) -> dict[str, Any]:
+        """The keywords that give a `Band` its data and its names."""
+        names = {"x_name": self.curve.x_name, "y_name": self.curve.y_name}
+        return {"curve": self.curve, "outliers": self.outliers, **names}
+
+    def sample(self, count: int, rng: np.random.Generator) -> Array:
+        """Draw curves on `x`."""
+        posterior, shown = self.reported
+        draws, first = np.empty((count, self.x.size)), 0
+        for batch in stream(posterior, count, rng):
+            draws[first : (first := first + len(batch))] = batch[:, shown]
+        return draws
+
+    def sample_positions(self, data: Observations) -> NDArray[Any]:
+        """Return ``data.x`` as the user gave it; a round trip through floats could round a date."""
+        given = np.unique(self.curve.x)
+        return np.asarray(given[np.searchsorted(self.axis.numbers(given), data.x)])
+
+    def observed_values(self, f: ArrayLike) -> Array:
+        """Return a curve that is given on `x` at the samples."""
+        values = numbers(f, "the curve")
+        if values.size != self.x.size:
+            raise ValueError(f"the curve has {values.size} values, but the fit has {self.x.size}")
+        return np.interp(self.inference.samples.x, self.axis.numbers(self.x), values)
+
+
+def view_of(fit: object, otherwise: str = "expected the result of wavecred.fit") -> View:
+    """Return the view behind a `Fit`, for a function that users hand one; or raise `otherwise`."""
+    view = getattr(fit, "_view", None)
+    if not isinstance(view, View):
+        raise ValueError(otherwise)
+    return view

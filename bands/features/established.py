@@ -1,0 +1,28 @@
+"""The rises, falls, peaks and dips that the samples establish, whatever the curve."""
+
+from wavecred.bands.curves.sample_means import local_dof, sample_means
+from wavecred.bands.features.slopes import find_changes, stretches, turns
+from wavecred.bayes.inference import Inference
+from wavecred.bayes.sampling.observations import Observations
+
+
+def established_features(
+    inference: Inference, level: float
+) -> tuple[Observations, list[tuple[str, int, int, int]]]:
+    """Return the samples used, and each feature's kind, first, last and best place among them."""
+    # What the other points show is true whether a far-out point is a glitch or a real spike.
+    data = inference.samples.without_outliers()
+    means = sample_means(data, inference.error_bars)
+    rises, falls = find_changes(means, local_dof(data, inference.error_bars), level)
+    rows = [("rise", *group) for group in stretches(rises)]
+    rows += [("fall", *group) for group in stretches(falls)]
+    extreme = 0
+    for is_peak, first, last in turns(rises, falls):
+        # Neighbouring intervals overlap, and their positions must keep their order.
+        earliest = min(max(first, extreme) + 1, last - 1)
+        inside = inference.posterior.mean[earliest:last]
+        extreme = earliest + int(inside.argmax() if is_peak else inside.argmin())
+        rows.append(("peak" if is_peak else "dip", first, last, extreme))
+    # A split is named by the point after it, so a rise comes before its peak and a fall after.
+    rows.sort(key=lambda row: (row[3], row[0] in ("peak", "dip")))
+    return data, rows
