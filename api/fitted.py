@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wavecred.bands.critical.values import standard_deviation
+from wavecred.bands.critical.values import sd_of_draws
 from wavecred.curve import MAX_POINTS, Curve
 from wavecred.inputs import positions
 from wavecred.progress import waiting
@@ -44,7 +44,7 @@ class Fit(Result):
     x : (n,) array
         The sorted distinct x, those of rows without a y included.
     mean, std : (n,) arrays
-        The estimate and its posterior standard deviation.
+        The estimate, and the standard deviation of the draws, which is large at an outlier.
     sigma : (n,) array
         The noise's standard deviation for one row.
     outliers : int array
@@ -70,7 +70,7 @@ class Fit(Result):
     @cached_property
     def std(self) -> Array:
         posterior, shown = self._view.reported
-        return read_only(standard_deviation(posterior)[shown])
+        return read_only(sd_of_draws(posterior)[shown])
 
     @cached_property
     def sigma(self) -> Array:

@@ -147,3 +147,11 @@ def test_a_level_is_a_probability(level):
 
 def test_noiseless_data_fit_when_sigma_is_given():
     assert wc.fit(np.ones(100), sigma=0.1).band().contains(1)
+
+
+def test_std_is_that_of_the_draws_at_an_outlier():
+    y = np.random.default_rng(0).normal(size=100)
+    y[40] += 30
+    fit = wc.fit(y)
+    assert 40 in fit.outliers
+    np.testing.assert_allclose(fit.sample(4000, rng=0).std(axis=0), fit.std, rtol=0.08)

@@ -20,8 +20,16 @@ def check_level(level: float) -> float:
 
 
 def standard_deviation(posterior: Posterior) -> Array:
-    """Return the sd of the posterior's draws, the uncertainty of the noise's scale included."""
+    """Return the sd with outliers as glitches, the uncertainty of the noise's scale included."""
     return np.sqrt(posterior.variance / (1 - 2 / posterior.dof))
+
+
+def sd_of_draws(posterior: Posterior) -> Array:
+    """Return `standard_deviation`, but at an outlier that of the even mixture of both readings."""
+    sd, real = standard_deviation(posterior), posterior.second_readings
+    apart = real.values - posterior.mean[real.points]
+    sd[real.points] = np.sqrt((sd[real.points] ** 2 + real.sd**2) / 2 + apart**2 / 4)
+    return sd
 
 
 def pointwise_critical_value(posterior: Posterior, level: float) -> float:
