@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from wavecred.wavelets.arrays import Array
 
+_TIME_UNITS: dict[str, Any] = {"d": "D", "h": "h", "min": "m", "s": "s", "ms": "ms", "µs": "us"}
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -31,6 +33,15 @@ class Axis:
         if self.origin is None:
             return numbers
         return np.asarray(self.origin + np.round(numbers * 86_400e6).astype("timedelta64[us]"))
+
+
+def time_unit(x: NDArray[Any]) -> tuple[str, np.timedelta64]:
+    """Return the name and the length of the unit in which these durations read best."""
+    longest = np.abs(x[~np.isnat(x)] / np.timedelta64(1, "s")).max(initial=0)
+    for name, code in _TIME_UNITS.items():
+        if longest >= 3 * (np.timedelta64(1, code) / np.timedelta64(1, "s")):
+            return name, np.timedelta64(1, code)
+    return "s", np.timedelta64(1, "s")
 
 
 def spell(x: NDArray[Any]) -> list[str]:

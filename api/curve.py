@@ -26,6 +26,8 @@ class Curve:
         Column names, used as axis labels.
     description : str
         What was read: columns, rows used, rows skipped and why.
+    replicates : (m, n) array or None
+        The single curves on `x`, if `y` is their mean; NaN where one has no value.
     """
 
     x: NDArray[Any]
@@ -34,3 +36,4 @@ class Curve:
     x_name: str = "x"
     y_name: str = "y"
     description: str = ""
+    replicates: Array | None = None

@@ -13,6 +13,13 @@ from wavecred.wavelets.arrays import Array, Mask
 _LARGEST, _SMALLEST = 1e120, 1e-120  # variances must stay within floats
 
 
+def columns(data: Any, *arguments: Any) -> list[Any]:
+    """Return the arguments, with each name of a column of `data` replaced by that column."""
+    if data is None:
+        return list(arguments)
+    return [data[value] if isinstance(value, str) else value for value in arguments]
+
+
 def as_curve(y: Curve | ArrayLike, x: ArrayLike | None, sigma: ArrayLike | None) -> Curve:
     """Return the data as a checked `Curve`, whose `error` is `sigma` if that is one per point."""
     if isinstance(y, Curve):
