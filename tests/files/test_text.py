@@ -12,7 +12,7 @@ import wavecred as wc
 from wavecred.files import source
 from wavecred.files.reading import Unreadable, read_many
 
-EXAMPLES = Path(__file__).parents[1] / "examples" / "data"
+EXAMPLES = Path(__file__).parents[2] / "examples" / "data"
 X = 400 + 0.5 * np.arange(30)
 Y = np.random.default_rng(0).normal(300, 1500, 30).round(2)
 WHOLE = np.random.default_rng(1).integers(600, 1400, 30)
