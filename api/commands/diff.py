@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import wavecred as wc
 from wavecred.commands import options, shared_steps
+from wavecred.commands.curves import read_named
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -19,7 +20,7 @@ def register(subparsers: options.Subparsers) -> None:
         "diff",
         help="find where two curves differ",
         description="Give a simultaneous band for A - B, and the stretches where it excludes zero. "
-        "Give two files, or one file and --y twice.",
+        "Give two files, or one file with --y twice, --by or --block all.",
     )
     parser.add_argument("file", metavar="A", help="text, a workbook or JCAMP-DX; - for stdin")
     parser.add_argument("other", metavar="B", nargs="?", help="the curve to subtract")
@@ -33,8 +34,7 @@ def register(subparsers: options.Subparsers) -> None:
 def run(args: argparse.Namespace) -> None:
     outputs = shared_steps.checked_outputs(args, args.file, args.other)
     model = options.model(args)
-    curves = _read(args)
-    names = [curve.y_name for curve in curves] if args.other is None else [args.file, args.other]
+    names, curves = zip(*_read(args), strict=True)
     fits = []
     for name, curve in zip(names, curves, strict=True):
         try:
@@ -54,19 +54,23 @@ def run(args: argparse.Namespace) -> None:
     shared_steps.report(args, outputs, departures, *fits)
 
 
-def _read(args: argparse.Namespace) -> "list[Curve]":
-    from wavecred.files.reading import Unreadable, read_many
+def _read(args: argparse.Namespace) -> "list[tuple[str, Curve]]":
+    from wavecred.files.reading import Unreadable
 
-    reading, columns = options.reading(args), args.y or [None]
-    if args.other is not None and len(columns) <= 2:
+    columns = args.y or [None]
+    if args.other is not None and len(columns) <= 2 and not args.by:
         pairs = (args.file, columns[0]), (args.other, columns[-1])
-        return [wc.read(path, **reading | {"y": column}) for path, column in pairs]
+        return [(path, wc.read(path, **options.reading(args) | {"y": y})) for path, y in pairs]
     curves = []
-    if args.other is None and len(columns) == 2:
-        for curve in read_many(args.file, **reading):
-            if isinstance(curve, Unreadable):
-                raise ValueError(curve.message)
-            curves.append(curve)
+    for name, curve in read_named(args.file, args).items() if args.other is None else ():
+        if isinstance(curve, Unreadable):
+            raise ValueError(curve.message)
+        curves.append((name, curve))
     if len(curves) != 2:
-        raise ValueError("diff needs two curves: give two files, or one file and --y twice")
+        raise ValueError(
+            "diff needs two curves: give two files, or one file with --y twice, --by or "
+            "--block all"
+            + f"; this gives {len(curves)}, so choose with --where"
+            * (len(curves) > 2)
+        )
     return curves

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import wavecred as wc
 from wavecred.commands import complain, options
+from wavecred.commands.curves import read_named
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -82,23 +83,23 @@ def run(args: argparse.Namespace) -> int:
 
 def _read(args: argparse.Namespace) -> "tuple[dict[str, Curve], list[str]]":
     """Return the curves by distinct names, and a message for each that cannot be read."""
-    from wavecred.files.reading import Unreadable, read_many
+    from wavecred.files.reading import Unreadable
 
     curves, failures = {}, []
     seen: Counter[str] = Counter()
     for path in args.files:
         try:
-            found = read_many(path, **options.reading(args))
+            found = read_named(path, args)
         except ValueError as error:
             failures.append(str(error))
             continue
-        for curve in found:
+        for label, curve in found.items():
             if isinstance(curve, Unreadable):
                 failures.append(curve.message)
                 continue
             name = path
             if len(found) > 1:
-                name = f"{path}: {curve.y_name}" if len(args.files) > 1 else curve.y_name
+                name = f"{path}: {label}" if len(args.files) > 1 else label
             seen[name] += 1
             curves[name if seen[name] == 1 else f"{name} #{seen[name]}"] = curve
     return curves, failures

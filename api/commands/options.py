@@ -9,7 +9,7 @@ Subparsers: TypeAlias = "argparse._SubParsersAction[Any]"
 
 
 def add_reading(parser: argparse.ArgumentParser, *, many: bool = False) -> None:
-    """Add the options of `wavecred.read`. With `many`, --y gathers a list."""
+    """Add the options of `wavecred.read`. With `many`, --y gathers a list, and --by is added."""
     group = parser.add_argument_group("reading (COL is a name, or a number from 1)")
     group.add_argument("--x", metavar="COL", help="positions or dates; 'row' counts the rows")
     group.add_argument(
@@ -19,6 +19,29 @@ def add_reading(parser: argparse.ArgumentParser, *, many: bool = False) -> None:
         help="values; repeat it for several curves, or give 'all'" if many else "values",
     )
     group.add_argument("--error", metavar="COL", help="one standard deviation per row")
+    if many:
+        group.add_argument(
+            "--by", metavar="COL", action="append", help="one curve for each value; may be repeated"
+        )
+    group.add_argument(
+        "--block",
+        metavar="N",
+        type=_block,
+        help="which of a file's tables or sweeps; " + "'all' for each; " * many + "'merge' for "
+        "all of a table's rows as one curve",
+    )
+    group.add_argument(
+        "--where",
+        metavar="COL=VALUE",
+        action="append",
+        help="keep the rows with this value; also !=, <, <=, > and >=; may be repeated",
+    )
+    group.add_argument(
+        "--range", nargs=2, metavar=("A", "B"), help="keep the rows with x from A to B"
+    )
+    group.add_argument(
+        "--skip", metavar="LINES", type=int, help="pass over this many lines at the top"
+    )
     group.add_argument("--sheet", help="the sheet of a workbook that holds several tables")
     group.add_argument(
         "--decimal", choices=(".", ","), metavar="MARK", help="'.' or ',', if 1,234 is ambiguous"
@@ -30,7 +53,16 @@ def add_reading(parser: argparse.ArgumentParser, *, many: bool = False) -> None:
 
 def reading(args: argparse.Namespace) -> dict[str, Any]:
     """Return the keywords for `wavecred.read`."""
-    return {name: getattr(args, name) for name in ("x", "y", "error", "sheet", "decimal", "dates")}
+    names = ("x", "y", "error", "block", "where", "range", "skip", "sheet", "decimal", "dates")
+    return {name: getattr(args, name) for name in names}
+
+
+def _block(text: str) -> int | str:
+    if text.lower() in ("all", "merge"):
+        return text.lower()
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"must be a number from 1, 'all' or 'merge', not {text}")
+    return int(text)
 
 
 def add_model(parser: argparse.ArgumentParser, *, sigma: bool = True) -> None:

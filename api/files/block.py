@@ -1,15 +1,16 @@
-"""Finding the block of data among titles, metadata, comments and footers."""
+"""Finding the blocks of data among titles, metadata, comments and footers."""
 
 import re
-from dataclasses import dataclass
-from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
-from wavecred.files.cells import COMMENT, EMPTY, MISSING, WORD, Rows, is_value, quoted
-from wavecred.wavelets.arrays import Indices, Mask
+from wavecred.files.cells import MISSING, WORD, Rows, is_value, spelled
+from wavecred.files.header import find_header
+from wavecred.files.layout import TABLE_ROWS, Layout
+from wavecred.wavelets.arrays import Indices
 
-TABLE_ROWS = 8  # fewer rows of numbers than this may be metadata
+_SECTION = re.compile(r"^[\[$~*=>]|^<<|[:\]>]$")  # "[Trace]", "$DATA:", "<<END>>"
 _QUALIFIED = re.compile(r"(?:[a-z.]+ |[<>~] ?)-?\d+(?:[.,]\d+)?")  # "about 12.5"
 _TOTAL = re.compile(
     r"(?:grand |sub-? ?)?(?:totals?|sum|summe|gesamt|mean|average|avg|median|min|max|std|sd)\b",
@@ -17,113 +18,30 @@ _TOTAL = re.compile(
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Layout:
-    """What each row of a file looks like, judged by the columns that mostly hold values."""
+def find_blocks(layout: Layout) -> list[range]:
+    """Return the rows of each table, from its first row of data to its last.
 
-    rows: Rows
-
-    @cached_property
-    def comment(self) -> Mask:
-        first = self.rows.starts[:-1]
-        marked = self.rows.kinds[first] >= WORD
-        marked[marked] = [bool(COMMENT.match(cell)) for cell in self.rows.cells[first[marked]]]
-        return marked
-
-    @cached_property
-    def main(self) -> Indices:
-        """The columns that hold a value in at least half of the rows of data."""
-        value = is_value(self.rows.kinds)
-        values = np.where(self.comment, 0, self.rows.count(value))
-        if not values.any():
-            last = len(self.rows) - 1
-            raise ValueError(
-                f"found no rows of numbers, up to line {self.rows.lines[last]} "
-                f"({quoted(self.rows.text(last))})"
-            )
-        # Lines such as "Points, 2048" have one value, and may outnumber a short table's rows.
-        least = 2 if np.sum(values > 1) >= min(2 * TABLE_ROWS, np.sum(values > 0) / 10) else 1
-        counted = value & (values >= least).repeat(self.rows.widths)
-        counts = np.bincount(self.rows.column_of_cell[counted])
-        return np.flatnonzero(2 * counts >= counts.max())
-
-    @cached_property
-    def _in_main(self) -> Mask:
-        return np.isin(self.rows.column_of_cell, self.main)
-
-    @cached_property
-    def values(self) -> Indices:
-        """How many of each row's main cells hold a value."""
-        return self.rows.count(is_value(self.rows.kinds) & self._in_main)
-
-    @cached_property
-    def texts(self) -> Indices:
-        """How many of each row's main cells hold text."""
-        return self.rows.count((self.rows.kinds >= WORD) & self._in_main)
-
-    @cached_property
-    def first_kind(self) -> Indices:
-        """The kind of each row's first main cell."""
-        return self.rows.column(self.main[0], np.arange(len(self.rows)))[1]
-
-    @cached_property
-    def blank(self) -> Mask:
-        return np.asarray(self.rows.count(self.rows.kinds != EMPTY) == 0)
-
-    @cached_property
-    def prose(self) -> Mask:
-        """Rows with text and no value."""
-        return np.asarray((self.values == 0) & (self.rows.count(self.rows.kinds >= WORD) > 0))
-
-    @cached_property
-    def solid(self) -> Mask:
-        """Rows that are data beyond doubt, if they lie in the block."""
-        enough = self.values >= min(2, self.main.size)
-        return np.asarray(enough & (self.first_kind < WORD) & ~self.comment)
-
-    @cached_property
-    def _first_seen(self) -> dict[tuple[str, ...], int]:
-        return {tuple(self.rows.row(i)): i for i in np.flatnonzero(self.prose)[::-1]}
-
-    def is_repeat(self, index: int) -> bool:
-        """Say whether a row of text, such as a header, has appeared before."""
-        return self._first_seen.get(tuple(self.rows.row(index)), index) < index
-
-    @cached_property
-    def width(self) -> int:
-        """The usual number of cells in a row of data."""
-        return int(np.bincount(self.rows.widths[self.solid]).argmax())
-
-
-def find_block(layout: Layout) -> range:
-    """Return the rows from the first row of data to the last."""
-    solid = np.flatnonzero(layout.solid)
-    if not solid.size:
-        raise ValueError("found no rows of numbers")
-    breaks = (layout.prose | (layout.first_kind >= WORD)) & ~layout.comment
-    # Text that has been seen before, such as "error" or the header, starts nothing new.
-    breaks[breaks] = [not layout.is_repeat(index) for index in np.flatnonzero(breaks).tolist()]
-    runs = np.split(solid, np.flatnonzero(np.diff(np.cumsum(breaks)[solid])) + 1)
+    Tables whose rows are unlike those of the longest are left for a search of the remainder.
+    """
+    runs = _runs(layout)
     core = int(np.argmax([run.size for run in runs]))
-    shapes = _shapes(layout, runs[core][:: runs[core].size // 200 + 1])
-    shapes |= _shapes(layout, np.concatenate([runs[core][:20], runs[core][-20:]]))
-    top = bottom = core
-    for run in reversed(runs[:core]):
-        if not _joins(layout, run, runs[top], run, shapes):
-            break
-        top -= 1
-    for run in runs[core + 1 :]:
-        if not _joins(layout, runs[bottom], run, run, shapes):
-            break
-        bottom += 1
-    for outside in (runs[:top], runs[bottom + 1 :]):
-        alike = [run for run in outside if _is_alike(layout, run, shapes)]
-        if sum(run.size for run in alike) >= 2 * TABLE_ROWS:
-            raise _two_tables(layout, np.concatenate(alike), np.concatenate(runs[top : bottom + 1]))
-    first, last = int(runs[top][0]), int(runs[bottom][-1])
-    while last > first and is_total(layout.rows, last) and not is_total(layout.rows, first):
-        last -= 1
-    return range(_extend(layout, first, -1), _extend(layout, last, 1) + 1)
+    longest = runs[core]
+    shapes = _shapes(layout, longest[:: longest.size // 200 + 1])
+    shapes |= _shapes(layout, np.concatenate([longest[:20], longest[-20:]]))
+    alike = [run is longest or _is_alike(layout, run, longest, shapes) for run in runs]
+    chains = [[runs[0]]] if alike[0] else []
+    for index, (upper, lower) in enumerate(pairwise(runs), 1):
+        outer = upper if index <= core else lower
+        if alike[index - 1] and alike[index] and _joins(layout, upper, lower, outer):
+            chains[-1].append(lower)
+        elif alike[index]:
+            chains.append([lower])
+    blocks = []
+    for chain in chains:
+        data = np.concatenate(chain)
+        if data[0] <= longest[0] <= data[-1] or _stands_alone(layout, data):
+            blocks += [_span(layout, part) for part in _by_header(layout, data)]
+    return blocks
 
 
 def is_total(rows: Rows, index: int) -> bool:
@@ -131,52 +49,130 @@ def is_total(rows: Rows, index: int) -> bool:
     return any(map(_TOTAL.match, rows.row(index)))
 
 
-def _joins(
-    layout: Layout, upper: Indices, lower: Indices, outer: Indices, shapes: set[tuple[int, str]]
-) -> bool:
-    """Say whether two runs of numbers with text between them are one table.
+def _runs(layout: Layout) -> list[Indices]:
+    """Return the stretches of data that no text interrupts."""
+    solid = np.flatnonzero(layout.solid)
+    if not solid.size:
+        raise ValueError("found no rows of numbers")
+    breaks = (layout.prose | (layout.first_kind >= WORD)) & ~layout.comment
+    # Text that has been seen before, such as "error" or the header, starts nothing new, unless
+    # the rows change their width there.
+    fresh = breaks.copy()
+    fresh[breaks] = [not layout.is_repeat(index) for index in np.flatnonzero(breaks).tolist()]
+    parted = np.diff(np.cumsum(fresh)[solid]) > 0
+    resized = np.diff(layout.rows.widths[solid]) != 0
+    parted |= resized & (np.diff(np.cumsum(breaks)[solid]) > 0)
+    return np.split(solid, np.flatnonzero(parted) + 1)
 
-    `outer` is the one farther from the longest run, whose cells have the given `shapes`.
+
+def _joins(layout: Layout, upper: Indices, lower: Indices, outer: Indices) -> bool:
+    """Say whether two runs with text between them may be one table.
+
+    `outer` is the one farther from the longest run. One or two rows may be metadata.
     """
-    rows = layout.rows
-    if not _is_alike(layout, outer, shapes):
-        return False
-    between = [i for i in range(upper[-1] + 1, lower[0]) if not layout.comment[i]]
-    headings = [
-        i
-        for i in between
-        if layout.texts[i] == layout.main.size > 1
-        and rows.widths[i] == layout.width
-        and len(set(rows.row(i))) > 1
-    ]
-    if not headings:
-        return outer.size > 2 or sum(not layout.blank[i] for i in between) <= 1
-    if layout.is_repeat(headings[-1]):
-        return True
     if outer.size > 2:
-        raise _two_tables(layout, upper, lower)
-    return False
+        return True
+    between = [i for i in range(upper[-1] + 1, lower[0]) if not layout.comment[i]]
+    headings = [index for index in between if _is_heading(layout, index, lower[0])]
+    if headings:
+        return layout.main.size > 1 and layout.is_repeat(headings[-1])
+    return sum(not layout.blank[index] for index in between) <= 1
 
 
-def _is_alike(layout: Layout, run: Indices, shapes: set[tuple[int, str]]) -> bool:
-    """Tell a run of data from a few numbers in a header."""
-    return run.size >= TABLE_ROWS or any(
-        layout.rows.widths[index] == layout.width
+def _stands_alone(layout: Layout, data: Indices) -> bool:
+    """Say whether rows apart from the longest run are a table too."""
+    above = max(data[0] - 1, 0)
+    titled = layout.main.size > 1 and _is_heading(layout, above, data[0])
+    return data.size >= TABLE_ROWS or (data.size > 2 and titled)
+
+
+def _is_heading(layout: Layout, index: int, below: int) -> bool:
+    """Tell a row that opens a table from a note, or from a word in the place of a value."""
+    rows = layout.rows
+    if not layout.prose[index] or layout.comment[index]:
+        return False
+    if layout.filled[below] == 1:
+        return bool(_SECTION.search(rows.text(index).strip()))
+    names = set(filter(None, rows.row(index)))
+    return len(names) > 1 and bool(
+        rows.widths[index] == rows.widths[below]
+        if rows.separator == " "
+        else layout.filled[index] >= min(layout.filled[below], layout.main.size)
+    )
+
+
+def _by_header(layout: Layout, data: Indices) -> list[Indices]:
+    """Cut rows of data wherever the text between them gives the columns other names."""
+    rows, lone = layout.rows, layout.width == 1
+    texts = np.cumsum(layout.prose | layout.comment)[data]
+    starts = np.flatnonzero(np.diff(texts)) + 1
+    current, cuts = find_header(layout, data[0]).labels, [0]
+    title = rows.text(data[0] - 1).split()[:1] if data[0] else []
+    known: dict[tuple[str, ...], list[str]] = {}
+    for start, stop in pairwise([*starts.tolist(), data.size]):
+        if stop - start <= 2 or start - cuts[-1] <= 2:
+            continue
+        first, between = data[start], range(data[start - 1] + 1, data[start])
+        headed = any(_is_heading(layout, index, first) for index in between)
+        if lone:
+            # With no x to restart, only the text tells: a title like the first, or one set apart.
+            apart = rows.lines[between[0]] - rows.lines[between[0] - 1] > 1
+            apart &= rows.lines[first + 1] - rows.lines[first] == 1
+            if headed or apart or (title and rows.text(first - 1).split()[:1] == title):
+                cuts.append(start)
+            continue
+        text = tuple(map(rows.text, between[-4:]))
+        if text not in known:
+            known[text] = find_header(layout, first).labels
+        names = known[text]
+        kin = any(name and name == other for name, other in zip(names, current, strict=False))
+        bare = [label.partition(" (")[0] for label in current]  # a repeat may leave out the units
+        if (headed or kin) and names not in (current, bare):
+            current = names
+            cuts.append(start)
+    return np.split(data, cuts[1:])
+
+
+def _span(layout: Layout, data: Indices) -> range:
+    first, last = int(data[0]), int(data[-1])
+    while last > first and is_total(layout.rows, last) and not is_total(layout.rows, first):
+        last -= 1
+    return _without_odd_top(layout, range(_extend(layout, first, -1), _extend(layout, last, 1) + 1))
+
+
+def _without_odd_top(layout: Layout, block: range) -> range:
+    """Leave out a header of numbers, such as "10 0.02 80", that is not as wide as the table."""
+    rows = layout.rows
+    if len(block) < 3 * TABLE_ROWS:
+        return block
+    top = rows.part(block.start, block.start + 3 * TABLE_ROWS)
+    body = top.widths[TABLE_ROWS:]
+    odd = np.flatnonzero((top.widths != body[0]) & (top.count(is_value(top.kinds)) > 0))
+    if not odd.size or np.ptp(body):
+        return block
+    names = find_header(layout, block.start).labels
+    above = rows.text(block.start - 1).strip() if names else ""
+    if names and not _SECTION.search(above) and (body[0] > 1 or odd[0]):
+        return block  # under names, they are rows of data, however faulty
+    return block[odd[-1] + 1 :] if odd[0] == 0 or odd.size > 1 else block
+
+
+def _is_alike(layout: Layout, run: Indices, longest: Indices, shapes: set[tuple[int, str]]) -> bool:
+    """Tell more of the longest run's data from a few numbers in a header, or another table."""
+    widths = layout.rows.widths
+    if run.size >= TABLE_ROWS:
+        return bool(np.isin(widths[run], widths[longest[:: longest.size // 200 + 1]]).mean() > 0.5)
+    return any(
+        widths[index] == layout.width
         and 2 * len(_shapes(layout, [index]) & shapes) >= layout.main.size
         for index in run
     )
 
 
-def _two_tables(layout: Layout, *runs: Indices) -> ValueError:
-    spans = sorted(tuple(layout.rows.lines[run[[0, -1]]]) for run in runs)
-    where = " and ".join(f"{first}-{last}" for first, last in spans)
-    return ValueError(f"lines {where} are separate tables, with text between: keep one in the file")
-
-
 def _shapes(layout: Layout, indices: Indices | list[int]) -> set[tuple[int, str]]:
     """Return how the main cells are written: "-12.345" and "67.8" have the same shape."""
     return {
-        (int(column), re.sub(r"\d", "0", re.sub(r"(?<=[.,])\d+|[-+ ]", "", cell)))
+        (int(column), re.sub(r"\d", "0", re.sub(r"(?<=[.,])\d+|[-+ ]", "", spelled(cell))))
         for column in layout.main
         for cell in layout.rows.column(column, np.asarray(indices))[0]
     }

@@ -1,9 +1,10 @@
 """What kind of thing a cell holds, and rows of such cells."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -52,14 +53,14 @@ _CHUNK = 200_000
 def classify(cells: Sequence[str]) -> NDArray[np.uint8]:
     """Return each cell's kind."""
     # With every digit made 0, a million cells have only a few distinct shapes to examine.
-    kind = cache(_kind)
     kinds = bytearray()
     for start in range(0, len(cells), _CHUNK):
         shapes = "\0".join(cells[start : start + _CHUNK]).encode().translate(_ZEROS)
-        kinds.extend(map(kind, shapes.split(b"\0")))
+        kinds.extend(map(_kind, shapes.split(b"\0")))
     return np.frombuffer(kinds, dtype=np.uint8)
 
 
+@lru_cache(maxsize=4096)
 def _kind(shape: bytes) -> int:
     text = shape.decode().translate(PLAIN).strip()
     for kind, pattern in _PATTERNS.items():
@@ -73,9 +74,19 @@ def is_value(kinds: NDArray[np.uint8]) -> Mask:
     return (kinds >= NUMBER) & (kinds <= CLOCK)
 
 
-def quoted(text: str, most: int = 40) -> str:
+def spelled(cell: str | float) -> str:
+    """Return a cell as it reads. A workbook's or an array's numbers are floats, not text."""
+    return cell.strip() if isinstance(cell, str) else repr(float(cell)).removesuffix(".0")
+
+
+def fold(name: str) -> str:
+    """Return text in the form in which names are compared."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def quoted(cell: str | float, most: int = 40) -> str:
     """Return a piece of the file as it should appear in a message."""
-    text = text.strip()
+    text = spelled(cell)
     return repr(text if len(text) <= most else text[: most - 3] + "...")
 
 
@@ -93,12 +104,12 @@ class Rows:
     @classmethod
     def gather(
         cls,
-        numbered: Iterable[tuple[int, Sequence[str]]],
+        numbered: Iterable[tuple[int, Sequence[Any]]],
         separator: str = "",
         source: Sequence[str] = (),
     ) -> "Rows":
-        """Collect (line number, cells) pairs."""
-        cells: list[str] = []
+        """Collect (line number, cells) pairs. Without a separator, cells may be floats."""
+        cells: list[Any] = []
         starts, lines = [0], []
         for line, row in numbered:
             cells += row
@@ -106,7 +117,19 @@ class Rows:
             lines.append(line)
             check_size(len(cells), MAX_CELLS, "cells")
         flat = np.array(cells, dtype=object)
-        return cls(flat, classify(cells), np.array(starts), np.array(lines), separator, source)
+        kinds = classify(cells if separator else [c if type(c) is str else "0" for c in cells])
+        return cls(flat, kinds, np.array(starts), np.array(lines, dtype=int), separator, source)
+
+    def part(self, start: int, stop: int) -> "Rows":
+        """Return the rows from `start` up to `stop`."""
+        cells = slice(self.starts[start], self.starts[stop])
+        return replace(
+            self,
+            cells=self.cells[cells],
+            kinds=self.kinds[cells],
+            starts=self.starts[start : stop + 1] - cells.start,
+            lines=self.lines[start:stop],
+        )
 
     def __len__(self) -> int:
         return self.lines.size
@@ -121,7 +144,7 @@ class Rows:
 
     def row(self, index: int) -> list[str]:
         """Return a row's cells, stripped."""
-        return [cell.strip() for cell in self.cells[self.starts[index] : self.starts[index + 1]]]
+        return list(map(spelled, self.cells[self.starts[index] : self.starts[index + 1]]))
 
     def text(self, index: int) -> str:
         """Return a row as it was typed."""

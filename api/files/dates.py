@@ -67,7 +67,7 @@ def spell_compact_dates(column: Column, values: Array) -> Column | None:
         numbers[0] < 1e6 and np.ptp(numbers) < 89
     ):
         return None
-    cells = column.cells.copy()
+    cells = column.cells.astype(object)
     for row in np.flatnonzero(present):
         if not (match := _COMPACT.fullmatch(f"{values[row]:.0f}")):
             raise column.fault(row, "is not a date, though the rest of the column is")

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wavecred.files.block import TABLE_ROWS
 from wavecred.files.cells import COMMENT, NUMBER, Rows, classify, is_value, quoted
+from wavecred.files.layout import TABLE_ROWS
 from wavecred.files.source import MAX_CELLS, check_size
 from wavecred.progress import progress
 
@@ -20,8 +20,13 @@ _STARTS_WITH_NUMBER = re.compile(r'[\s",;|]*[-+−]?[.,]?\d')
 _DATA = re.compile(r'\s*"?[-+]?\.?\d[-\d.:/T]*"?(?:$|[,;|\t]| +[-+.\d])|.*[,;|\t] *-?[\d.]+$')
 
 
-def split_text(text: str, decimal: str | None) -> Rows:
+def split_text(text: str, decimal: str | None, skip: int = 0) -> Rows:
     """Split text at the separator under which most of its digits lie in numbers and dates."""
+    if skip:
+        *skipped, text = (text + "\n").split("\n", min(skip, len(text)))
+        if not text.strip():
+            raise ValueError(f"nothing is left after skipping {skip} lines")
+        text = "\n" * len(skipped) + text  # the lines keep their numbers
     if "#" in text:
         text = re.sub(r"[ \t](?<=\d[ \t])[ \t]*# .*", "", text)  # a comment after the numbers
     if text.count("[") == 1 and re.match(r"\s*\[\s*-?\d", text):  # a list, as Python prints it

@@ -8,18 +8,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wavecred.files.block import Layout
-from wavecred.files.cells import CLOCK, COMMENT, DATE, NUMBER, WORD, classify
+from wavecred.files.cells import CLOCK, COMMENT, DATE, NUMBER, WORD, classify, spelled
+from wavecred.files.layout import Layout
 
 _RULE = re.compile(r"[-=_+|:#*\s]*[-=_]{3}[-=_+|:#*\s]*")
 _UNIT = re.compile(
     r"|-+|[(\[].*[)\]]|%T?|°.?|deg ?[CFK]?|a\.? ?u\.?|arb\.?.*|counts|cps|ppm|ppb|sec|min"
-    r"|h|d|yr|dBm?|mag|rad|bar"
+    r"|h|d|yr|dBm?|mag|rad|bar|(?i:volt|amp|ampere|watt|ohm|second|minute|hour|degree)s?"
     r"|[fpnuµμmckMG]?(?:m|s|g|V|A|W|J|N|K|Pa|Hz|eV|Jy|[lL]|mol)(?:\^?-?[123²³])?"
     r"|[CF]|[\wµ°²³^]{1,4}/[\wµ°²³^]{1,4}"
 )
 # Ways to split a header that does not use the data's separator. The last keeps "time (s)" whole.
 _SPLITS = (r"\t+|\s{2,}", r"\s*[,;]\s*", r"\s+(?![(\[])(?![^(\[]*[)\]])")
+_TAG = re.compile(r"^\s*[#~$@*>]+[A-Za-z]*\s+")  # "~A" or "#L", before the names
+_NUMBERED = re.compile(r"\W*((?i:col|sig|chan|field|var)[A-Za-z]*)[ ._#]*(\d+)[\s:=,;.)-]+(\S.*)")
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ def find_header(layout: Layout, first: int) -> Header:
         top = index
     if not found:
         return Header([], [], first)
+    while len(found) > 1 and all(re.fullmatch(r"\d+[a-z]|%[\d.]*[a-z]", c) for c in found[0]):
+        del found[0]  # the columns' formats, such as "10d"
     units = 0
     while units + 1 < len(found) and _is_units(found[units]):
         units += 1
@@ -60,6 +64,18 @@ def find_header(layout: Layout, first: int) -> Header:
         )
     ]
     return Header(labels, [labels, *found], top)
+
+
+def listed_header(layout: Layout, first: int) -> Header | None:
+    """Take names that are listed above the table, a line each, as in "Column 2: mass"."""
+    lists: dict[str, dict[int, str]] = {}
+    for index in range(max(first - 500, 0), first):
+        if match := _NUMBERED.fullmatch(layout.rows.text(index)[:200].strip()):
+            lists.setdefault(match[1], {})[int(match[2])] = _tidy(match[3])
+    for names in lists.values():
+        if list(names) == list(range(1, layout.width + 1)) and len(set(names.values())) > 1:
+            return Header(list(names.values()), [list(names.values())], first)
+    return None
 
 
 def numeric_header(layout: Layout, first: int) -> Header | None:
@@ -77,16 +93,23 @@ def numeric_header(layout: Layout, first: int) -> Header | None:
 def _goes_on_from_zero(cells: NDArray[Any], is_x: bool) -> bool:
     """Say whether a 0 above these cells could be one of them."""
     try:
-        values = np.array([float(cell.replace(",", ".")) for cell in cells])
+        values = np.array([float(spelled(cell).replace(",", ".")) for cell in cells])
     except ValueError:
         return not is_x
     return bool(abs(values[0]) <= np.ptp(values) and not (is_x and values[0] == 0))
 
 
 def _is_units(names: list[str]) -> bool:
-    unknown = [name for name in names if not _UNIT.fullmatch(name)]
-    known = sum(map(bool, names)) - len(unknown)
-    return not unknown or (known >= len(unknown) and max(map(len, unknown)) <= 4)
+    unknown = [name for name in names if not is_unit(name)]
+    known = [name for name in names if name and is_unit(name)]
+    if not unknown or (len(known) >= len(unknown) and max(map(len, unknown)) <= 4):
+        return True
+    return len(known) >= len(unknown) and len(set(known)) < len(known)  # names do not repeat
+
+
+def is_unit(name: str) -> bool:
+    """Say whether a cell of a header reads as a unit."""
+    return bool(_UNIT.fullmatch(name))
 
 
 def _names(layout: Layout, index: int, first: int) -> list[str] | None:
@@ -97,10 +120,15 @@ def _names(layout: Layout, index: int, first: int) -> list[str] | None:
         text = re.sub(r"^[\w ]*[:=]+\s*", "", COMMENT.sub("", text, count=1))
         cells[0] = COMMENT.sub("", cells[0], count=1) or ("" if rows.separator == " " else "#")
         cells = cells[1:] if not cells[0] else cells
+    if len(cells) == 1 < layout.width and text.strip() == f'"{cells[0]}"':
+        return None  # a quoted title
     if rows.separator != " " and len(cells) > 1:
         choices = [_padded(layout, cells, first)]
     else:
         splits = [cells, *(re.split(split, text.strip()) for split in _SPLITS), [text]]
+        if layout.width > 1 and _TAG.match(rows.text(index)):
+            untagged = _TAG.sub("", rows.text(index)).strip()
+            splits += [re.split(split, untagged) for split in _SPLITS]
         choices = [_padded(layout, names, first) for names in splits]
         choices = [names for names in choices if len(names) == layout.width]
     for names in choices:
@@ -121,7 +149,7 @@ def _padded(layout: Layout, names: list[str], first: int) -> list[str]:
     kinds = list(classify(rows.row(first)))
     if rows.separator == " " and DATE in kinds and CLOCK in kinds:
         return [*names[: kinds.index(CLOCK)], "", *names[kinds.index(CLOCK) :]]
-    counter = list(rows.column(0, np.arange(first, min(first + 3, len(rows))))[0])
+    counter = [rows.row(index)[0] for index in range(first, min(first + 3, len(rows)))]
     may_be_split = rows.separator == "," and not rows.text(first).startswith('"')  # 1,2,5 is 1, 2.5
     if counter in (["0", "1", "2"], ["1", "2", "3"]) and len(names) > 1 and not may_be_split:
         return ["", *names]

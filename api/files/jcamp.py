@@ -1,127 +1,189 @@
-"""Spectra in JCAMP-DX. nmrglue unpacks the ordinates; the labels give the axes."""
+"""Spectra in JCAMP-DX: its blocks, pages and labels."""
 
 import re
-import warnings
-from contextlib import suppress
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
-from wavecred.files.cells import NUMBER, classify, quoted
-from wavecred.files.source import MAX_ROWS, check_size
+from wavecred.files.cells import quoted
+from wavecred.files.ordinates import miscounted, unpack
+from wavecred.files.source import MAX_CELLS, MAX_ROWS, check_size
 from wavecred.files.table import Column, Table
 from wavecred.wavelets.arrays import Array
 
-_DATA_LABELS = ("XYDATA", "XYPOINTS", "PEAKTABLE", "DATATABLE")
+_SUMMARIES = ("PEAKTABLE", "PEAKASSIGNMENTS")
+_DATA_LABELS = ("XYDATA", "XYPOINTS", "DATATABLE", *_SUMMARIES)
+_LABEL = re.compile(r"(?m)^[ \t]*##([^=\n]*)=")
+
+
+class _Record(NamedTuple):
+    """A table of data, with the labels of its own block and page."""
+
+    label: str
+    value: str
+    labels: Mapping[str, str]
+    block: int
+
+
+class _Page(NamedTuple):
+    x: Array
+    y: Array
+    x_name: str
+    y_name: str
+    title: str
+    block: int
 
 
 def is_jcamp(text: str) -> bool:
-    """Recognise JCAMP-DX by a data label: other formats borrow its ## headers."""
-    label = r"(?mi)^[ \t]*##(?:XY ?DATA|XY ?POINTS|PEAK ?TABLE|DATA ?TABLE) *= *\("
-    return "##" in text[:4096] and bool(re.search(label, text))
+    """Recognise JCAMP-DX by a table's label or its own: other formats borrow its ## headers."""
+    if "##" not in text[:4096]:
+        return False
+    found = [(_name(match[1]), match.end()) for match in _LABEL.finditer(text)]
+    tables = [text[end : end + 200].lstrip() for label, end in found if label in _DATA_LABELS]
+    if tables:
+        return any(table.startswith("(") for table in tables)
+    return any(label in ("JCAMPDX", "JCAMPCS") for label, _ in found)
 
 
-def read_jcamp(text: str) -> Table:
-    """Return x and a column for each page, the real one first."""
-    labels: dict[str, str] = {}
-    pages = []
-    for record in re.split(r"(?m)^[ \t]*##", re.sub(r"\$\$.*", "", text))[1:]:
-        label, _, value = record.partition("=")
-        label = re.sub(r"[-\s_/]", "", label).upper()
-        labels[label] = value.strip()
-        if label in _DATA_LABELS:
-            pages.append((label, dict(labels)))
+def read_jcamp(text: str) -> list[Table]:
+    """Return a table for each spectrum. Its real and imaginary pages are columns, in that order."""
+    records = list(_records(text))
     # A peak table beside a spectrum only summarises it.
-    pages = [page for page in pages if page[0] != "PEAKTABLE"] or pages
-    try:
-        curves = [_page(label, known) for label, known in pages]
-    except KeyError as error:
-        raise ValueError(f"this JCAMP-DX file lacks ##{error.args[0]}") from error
-    curves.sort(key=lambda curve: "IMAG" in curve[3].upper())
-    x, x_name = curves[0][0], curves[0][2]
-    if any(not np.array_equal(curve[0], x) for curve in curves):
-        raise ValueError(
-            f"this JCAMP-DX file holds {len(curves)} spectra on different axes: split it"
-        )
-    named = [(x_name, x)] + [(name, y) for _, y, _, name in curves]
-    kinds, points = np.full(x.size, NUMBER, dtype=np.uint8), np.arange(1, x.size + 1)
-    columns = [
-        Column(number, name, np.char.mod("%.17e", values).astype(object), kinds, points)
-        for number, (name, values) in enumerate(named, 1)
-    ]
-    return Table(columns, has_roles=sum("IMAG" not in curve[3].upper() for curve in curves) == 1)
+    records = [record for record in records if record.label not in _SUMMARIES] or records
+    if not records:
+        raise ValueError("this JCAMP-DX file holds no spectrum: it has no ##XYDATA or other table")
+    spectra: list[list[_Page]] = []
+    cells = 0
+    for record in records:
+        try:
+            page = _page(record)
+        except KeyError as error:
+            raise ValueError(f"this JCAMP-DX file lacks ##{error.args[0]}") from error
+        cells += 2 * page.y.size
+        check_size(cells, MAX_CELLS, "cells")
+        if spectra and _belongs(page, spectra[-1]):
+            spectra[-1].append(page)
+        else:
+            spectra.append([page])
+    return [_table(pages) for pages in spectra]
 
 
-def _page(label: str, labels: dict[str, str]) -> tuple[Array, Array, str, str]:
-    """Return x, y and their names for one data table."""
-    form, _, body = labels[label].partition("\n")
-    if label == "DATATABLE":
-        labels = labels | _ntuple_labels(form, labels)
+def _name(label: str) -> str:
+    return re.sub(r"[-\s_/]", "", label).upper()
+
+
+def _records(text: str) -> Iterator[_Record]:
+    _, *parts = _LABEL.split(re.sub(r"\$\$.*", "", text))
+    blocks: list[dict[str, str]] = [{}]  # a compound file nests them
+    page: dict[str, str] | None = None
+    count = 0
+    for label, value in zip(map(_name, parts[::2]), map(str.strip, parts[1::2]), strict=True):
+        if label == "TITLE":
+            blocks.append({})
+            count, page = count + 1, None
+        elif label == "END":
+            blocks, page = blocks[:-1] or [{}], None
+            continue
+        elif label in ("PAGE", "ENDNTUPLES"):
+            page = {} if label == "PAGE" else None
+        if label in _DATA_LABELS:
+            # A label holds from where it stands; one that comes only after the table counts too.
+            known = ChainMap(page or {}, dict(blocks[-1]), blocks[-1])
+            yield _Record(label, value, known, count)
+        else:
+            (blocks[-1] if page is None else page)[label] = value
+
+
+def _belongs(page: _Page, others: list[_Page]) -> bool:
+    """Say whether a page is another part, such as the imaginary one, of the same spectrum."""
+    first = others[0]
+    is_part = any("IMAG" in part.y_name.upper() for part in (first, page))
+    is_new = all(page.y_name != other.y_name for other in others)
+    return is_part and is_new and page.block == first.block and np.array_equal(page.x, first.x)
+
+
+def _table(pages: list[_Page]) -> Table:
+    pages = sorted(pages, key=lambda page: "IMAG" in page.y_name.upper())
+    named = [(pages[0].x_name, pages[0].x), *((page.y_name, page.y) for page in pages)]
+    columns = [Column.of_numbers(number, *column) for number, column in enumerate(named, 1)]
+    return Table(columns, is_spectrum=True, title=pages[0].title)
+
+
+def _page(record: _Record) -> _Page:
+    head, _, body = record.value.partition("\n")
+    form, labels = re.sub(r"\s", "", head).upper(), record.labels
+    if record.label == "DATATABLE":
+        labels = ChainMap(_ntuple_labels(form, labels), dict(labels))
+    x_factor, y_factor = (_number(labels, f"{axis}FACTOR", 1.0) for axis in "XY")
     if "++" in form:
         points = int(_number(labels, "NPOINTS"))
         check_size(points, MAX_ROWS, "points")
         if points < 1:
             raise ValueError("the JCAMP-DX header promises no points")
-        y = _unpack(body, points)
         x = np.linspace(_number(labels, "FIRSTX"), _number(labels, "LASTX"), points)
+        y = unpack(body, x, x_factor)
     else:
-        cells = re.findall(r"[^\s,;]+", body.replace("?", "nan"))
-        if not re.match(r"\((\w\w)\.\.\1\)", form.replace(" ", "")) or not _are_pairs(cells):
-            raise ValueError(f"the JCAMP-DX table {quoted(form)} is not a list of x, y pairs")
-        numbers = np.array(cells, dtype=float)
-        x, y = numbers[::2] * _number({"XFACTOR": "1"} | labels, "XFACTOR"), numbers[1::2]
-    y = y * _number({"YFACTOR": "1"} | labels, "YFACTOR")
-    return x, y, labels.get("XUNITS", "").lower(), labels.get("YUNITS", "").lower()
+        x, y = _points(form, body)
+        if (points := int(_number(labels, "NPOINTS", x.size))) != x.size:
+            raise miscounted(points, x.size)
+        x *= x_factor
+    names = (labels.get(f"{axis}UNITS", "").lower() for axis in "XY")
+    x_name, y_name = (" ".join(name.split()) for name in names)
+    title = labels.get("PAGE") or labels.get("TITLE", "")
+    with np.errstate(over="ignore", invalid="ignore"):  # an infinite value is refused later
+        return _Page(x, y * y_factor, x_name, y_name, title, record.block)
 
 
-def _are_pairs(cells: list[str]) -> bool:
-    return bool(cells) and len(cells) % 2 == 0 and bool((classify(cells) <= NUMBER).all())
+def _points(form: str, body: str) -> tuple[Array, Array]:
+    """Read groups such as (XY..XY), (XYW..XYW) or (XYMA), of which x and y come first."""
+    match = re.match(r"\(([A-Z]{2,5})(\.\.\1)?\)", form)
+    if match and not match[2] and "(" in body:
+        groups = re.findall(r"\(([^,()]*),([^,()]*)", re.sub(r"<[^>]*>", "", body))
+        cells, width = [cell.strip() or "?" for group in groups for cell in group], 2
+    else:
+        cells, width = re.findall(r"[^\s,;]+", body), len(match[1]) if match else 0
+    if cells and width and len(cells) % width == 0:
+        try:
+            x, y = ([cell.replace("?", "nan") for cell in cells[i::width]] for i in (0, 1))
+            return np.array(x, dtype=float), np.array(y, dtype=float)
+        except ValueError:
+            pass
+    raise ValueError(f"the JCAMP-DX table {quoted(form)} is not a list of x, y pairs")
 
 
-def _ntuple_labels(form: str, labels: dict[str, str]) -> dict[str, str]:
+def _ntuple_labels(form: str, labels: Mapping[str, str]) -> dict[str, str]:
     """Translate the lists of an NTUPLES block, one entry per variable, into plain labels."""
-    symbols = [symbol.strip() for symbol in labels["SYMBOL"].split(",")]
+    symbols = [symbol.strip().upper() for symbol in labels["SYMBOL"].split(",")]
     used = re.findall(r"\w+", form) if "++" in form else list(form.strip("( "))
     if len(used) < 2 or not set(used[:2]) <= set(symbols):
         raise ValueError(f"the JCAMP-DX table {quoted(form)} does not match ##SYMBOL")
     x, y = (symbols.index(symbol) for symbol in used[:2])
-    wanted = {
-        "NPOINTS": ("VARDIM", y),
-        "FIRSTX": ("FIRST", x),
-        "LASTX": ("LAST", x),
-        "XFACTOR": ("FACTOR", x),
-        "YFACTOR": ("FACTOR", y),
-        "XUNITS": ("UNITS", x),
-        "YUNITS": ("VARNAME", y),
-    }
-    entries = {
-        plain: labels.get(key, "").split(",")[i : i + 1] for plain, (key, i) in wanted.items()
-    }
+    wanted = [
+        ("FIRSTX", "FIRST", x),
+        ("LASTX", "LAST", x),
+        ("XFACTOR", "FACTOR", x),
+        ("YFACTOR", "FACTOR", y),
+        ("XUNITS", "UNITS", x),
+        ("YUNITS", "VARNAME", y),
+    ]
+    if "++" in form and not labels.get("NPOINTS"):
+        wanted += [("NPOINTS", "VARDIM", x), ("NPOINTS", "VARDIM", y)]
     return {
-        plain: entry[0].strip() for plain, entry in entries.items() if entry and entry[0].strip()
+        plain: entry
+        for plain, key, place in wanted
+        if (entry := "".join(labels.get(key, "").split(",")[place : place + 1]).strip())
     }
 
 
-def _number(labels: dict[str, str], label: str) -> float:
+def _number(labels: Mapping[str, str], label: str, default: float | None = None) -> float:
+    if default is not None and not labels.get(label):
+        return default
     try:
-        number = float(labels[label].replace(",", "."))
+        number = float(labels[label].partition("\n")[0].replace(",", "."))
     except ValueError:
         number = np.nan
     if not np.isfinite(number):
         raise ValueError(f"##{label} is {quoted(labels[label])}, not a number")
     return number
-
-
-def _unpack(body: str, points: int) -> Array:
-    from nmrglue.fileio.jcampdx import getdataarray
-
-    lines = [line.strip() for line in body.splitlines() if line.strip()]
-    # Repeat counts are expanded in memory, so a damaged one must not get that far.
-    repeats = sum(10 ** len(digits) for digits in re.findall(r"[S-Zs](\d{0,12})", body))
-    values = None
-    if lines and repeats <= points and all(re.match(r"[-+]?\.?\d", line) for line in lines):
-        with warnings.catch_warnings(action="ignore"), suppress(IndexError, TypeError):
-            values = getdataarray({"XYDATA": ["\n".join(["(X++(Y..Y))", *lines])]})
-    if values is None or len(values) != points:
-        found = "cannot be unpacked" if values is None else f"holds {len(values)}"
-        raise ValueError(f"the JCAMP-DX header promises {points} points, but the table {found}")
-    return np.asarray(values)

@@ -1,10 +1,12 @@
 """A column's numbers: decimal and thousands marks, signs, and codes for missing values."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wavecred.files.cells import MISSING, NUMBER, PLAIN, WORD
 from wavecred.files.table import Column, Table
@@ -12,6 +14,10 @@ from wavecred.wavelets.arrays import Array, Mask
 
 _OTHER = {".": ",", ",": "."}
 _NINES = re.compile(r"-9{2,}\.(?:9+|0)|9{3,}\.(?:9+|0)|99\.9+|-9\.9{2,}|-999\.25|-32768\.0")
+_DECLARED = re.compile(
+    r"(?i)(?<![a-z])(?:null|missing|no.?data|fill)[ _]?(?:values?|data|code|flag)?[\s.:=,;\"]+"
+    r"(-?\d+(?:\.\d*)?(?:e[-+]?\d+)?)"
+)
 
 
 def _proof(mark: str) -> re.Pattern[str]:
@@ -26,41 +32,62 @@ def _proof(mark: str) -> re.Pattern[str]:
 _PROOFS = {mark: _proof(mark) for mark in _OTHER}
 
 
-def parse_numbers(column: Column, table: Table, decimal: str | None) -> Array:
+def parse_numbers(
+    column: Column, table: Table, decimal: str | None, *, allow_infinite: bool = False
+) -> Array:
     """Return a column as floats, with NaN for empty cells, marks such as NA, and words."""
     numeric = column.kinds == NUMBER
     wrong = ~numeric & (column.kinds > MISSING) & (column.kinds != WORD)
     if wrong.any():
         raise column.fault(wrong.argmax(), "is not a number: correct it or empty the cell")
     values = np.full(numeric.size, np.nan)
-    if not numeric.any():
-        return values
-    text = _joined(column)
-    marks = _proven(text)
-    if len(marks) == 2:
-        text = _each_by_its_own_mark(text, column)
-    else:
-        text = _with_point(text, marks[0] if marks else decimal or _infer(text, column, table))
-    values[numeric] = _floats(text)
-    if np.isinf(values).any():
+    typed = _typed(column, table)
+    values[numeric & ~typed] = column.cells[numeric & ~typed]
+    if typed.any():
+        values[typed] = _from_text(column.take(typed), table, decimal)
+    if not allow_infinite and np.isinf(values).any():
         raise column.fault(np.isinf(values).argmax(), "is infinite: correct it or write NA")
     return values
 
 
-def sentinels(values: Array) -> Mask:
+def _typed(column: Column, table: Table) -> Mask:
+    """Mark the numbers that are text. In a workbook, some may be."""
+    typed = (column.kinds == NUMBER) & (column.cells.dtype == object)
+    if not table.separator:
+        typed[typed] = [isinstance(cell, str) for cell in column.cells[typed]]
+    return np.asarray(typed)
+
+
+def _from_text(column: Column, table: Table, decimal: str | None) -> Array:
+    text = _joined(column.cells)
+    marks = _proven(text)
+    if len(marks) == 2:
+        return _floats(_each_by_its_own_mark(text, column))
+    return _floats(_with_point(text, marks[0] if marks else decimal or _infer(text, column, table)))
+
+
+def declared_codes(header: Iterable[str]) -> list[float]:
+    """Return the codes for "missing" that a header states, as in "NULL. -1234.5"."""
+    found = (float(match[1]) for line in header if (match := _DECLARED.search(line)))
+    return [code for code in found if code < 0 or code >= 99]  # "missing: 3" is a count
+
+
+def sentinels(values: Array, declared: Sequence[float] = ()) -> Mask:
     """Mark codes for "missing", such as -99.99, 9999 or 1e36, that lie far outside the data."""
-    distinct = np.unique(values[~np.isnan(values)])
+    distinct = np.unique(values[np.isfinite(values)])
     ends = np.union1d(distinct[:3], distinct[-3:])
     codes = [value for value in ends if abs(value) >= 1e30 or _NINES.fullmatch(str(value))]
     rest = np.setdiff1d(distinct, codes, assume_unique=True)
+    far = [code for code in declared if code in ends]
     if not codes or rest.size < 2:
-        return np.zeros(values.size, dtype=bool)
+        return np.isin(values, far)
     low, high = rest[0], rest[-1]
-    far = []
     for code in codes:
         gap = max(low - code, code - high)
         if abs(code) >= 1e30:
             is_far = gap > 1e6 * (high - low)
+        elif code > 0 and np.count_nonzero(values == code) == 1 and high > code / 10 > low:
+            is_far = False  # the tallest of several peaks, scaled to 999
         else:
             # Tall peaks widen the range, but data that stay near or above zero never reach -999.
             is_far = gap > max(high - low, abs(code) / 20) or (code <= -99 and gap > -code / 2)
@@ -68,9 +95,9 @@ def sentinels(values: Array) -> Mask:
     return np.isin(values, far)
 
 
-def _joined(column: Column) -> str:
+def _joined(cells: NDArray[Any]) -> str:
     """Return the numeric cells as one text, a line each, which is quick to search and rewrite."""
-    text = "\n".join(map(str.strip, column.cells[column.kinds == NUMBER]))
+    text = "\n".join(map(str.strip, cells))
     return text if text.isascii() else text.translate(PLAIN)
 
 
@@ -88,7 +115,8 @@ def _infer(text: str, column: Column, table: Table) -> str:
         return "."
     mark = present[-1]
     if len(present) == 1:
-        others = {found for other in table.columns[:20] for found in _proven(_joined(other))}
+        texts = (_joined(other.cells[_typed(other, table)]) for other in table.columns[:20])
+        others = {found for other in texts for found in _proven(other)}
         if len(others) == 1:
             return others.pop()
         cells = text.split("\n")
@@ -117,7 +145,7 @@ def _with_point(text: str, decimal: str) -> str:
 
 def _each_by_its_own_mark(text: str, column: Column) -> str:
     cells = []
-    for row, cell in zip(np.flatnonzero(column.kinds == NUMBER), text.split("\n"), strict=True):
+    for row, cell in enumerate(text.split("\n")):
         marks = _proven(cell)
         if len(marks) != 1 and ("," in cell or "." in cell):
             raise column.fault(row, "is unclear, as the column mixes decimal points and commas")

@@ -1,27 +1,25 @@
 """Reading curves from a file."""
 
-import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from __future__ import annotations
 
-import numpy as np
-from numpy.typing import NDArray
+import os
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, Literal
 
 from wavecred.curve import Curve
-from wavecred.files.cells import CLOCK, DATE, NUMBER, WORD, quoted
-from wavecred.files.dates import parse_clock, parse_dates, spell_compact_dates
+from wavecred.files.arrays import is_array, read_array
 from wavecred.files.delimited import split_text
 from wavecred.files.jcamp import is_jcamp, read_jcamp
-from wavecred.files.numbers import parse_numbers, sentinels
-from wavecred.files.selection import Key, select
+from wavecred.files.parser import NoNumbersError
+from wavecred.files.pieces import Piece, Request, find_pieces
+from wavecred.files.search import find_tables
+from wavecred.files.selection import Key, Wanted
 from wavecred.files.source import decode, load
-from wavecred.files.table import Column, Table, counted, find_table
+from wavecred.files.subsets import Where, as_list, conditions
+from wavecred.files.table import Table
 from wavecred.files.workbook import is_workbook, read_workbook
-from wavecred.wavelets.arrays import Array
-
-_Positions: TypeAlias = tuple[NDArray[Any], str, list[str]]  # x, its label, and notes
 
 
 def read(
@@ -30,19 +28,34 @@ def read(
     y: Key | None = None,
     error: Key | None = None,
     *,
+    block: int | Literal["merge"] | None = None,
+    where: Where | None = None,
+    range: Sequence[Any] | None = None,
+    skip: int | None = None,
     sheet: Key | None = None,
     decimal: str | None = None,
     dates: str | None = None,
 ) -> Curve:
-    """Read a curve from delimited text, a workbook or JCAMP-DX.
+    """Read a curve from delimited text, a workbook, JCAMP-DX or a .npy array.
 
     Parameters
     ----------
     path : str or path
-        The file, or "-" for standard input. The format is told from the contents.
+        The file, or "-" for standard input. The format is told from the contents, which may be
+        packed with gzip, bzip2 or xz.
     x, y, error : str or int, optional
-        Columns, by name in any letter case or by number from 1. One or two columns need no
-        choice. ``x="row"`` counts the rows from 1. `error` holds standard deviations.
+        Columns, by number from 1, or by name or its start in any letter case. One or two columns
+        need no choice. ``x="row"`` counts the rows from 1. `error` holds standard deviations.
+    block : int or "merge", optional
+        Which curve, from 1, where the file has several tables, or x restarts after a note or
+        turns back. "merge" takes all of a table's rows as one curve.
+    where : dict, str or list of str, optional
+        Keep the rows with these values, as in ``{"well": "A1", "run": [1, 2]}``, or that meet
+        conditions such as ``"well!=A1"`` and ``"error>0"``.
+    range : (start, stop), optional
+        Keep the rows with x between these numbers or dates, ends included. None is an open end.
+    skip : int, optional
+        Lines to pass over at the top. 0 says that no row of numbers is a header.
     sheet : str or int, optional
         The sheet of a workbook that holds several tables.
     decimal : {".", ","}, optional
@@ -60,11 +73,15 @@ def read(
     ValueError
         If the file is unreadable, too large or ambiguous. The message names the cause.
     """
-    keys = [] if y is None else [y]
-    curves = read_many(path, x, keys, error, sheet=sheet, decimal=decimal, dates=dates)
-    if len(curves) > 1:
-        raise ValueError(f"{path}: read returns one curve, so choose one column as y")
-    (curve,) = curves
+    curve, *others = read_each(
+        path, x, () if y is None else y, error,
+        block=block, where=where, range=range, skip=skip, sheet=sheet, decimal=decimal, dates=dates,
+    ).values()  # fmt: skip
+    if others:
+        raise ValueError(
+            f"{path}: one curve is needed here, so choose one column as y and one block; "
+            "read_many returns several"
+        )
     if isinstance(curve, Unreadable):
         raise ValueError(curve.message)
     return curve
@@ -72,130 +89,95 @@ def read(
 
 @dataclass(frozen=True)
 class Unreadable:
-    """A column of a wide file that could not be read."""
+    """One of a file's curves that could not be read."""
 
-    y_name: str
     message: str
+    is_empty: bool = False
 
 
-def read_many(
+def read_each(
     path: str | os.PathLike[str],
     x: Key | None = None,
-    y: Sequence[Key] | None = ("all",),
+    y: Key | Sequence[Key] | None = (),
     error: Key | None = None,
     *,
+    by: Key | Sequence[Key] | None = None,
+    block: int | str | None = None,
+    where: Where | None = None,
+    range: Sequence[Any] | None = None,
+    skip: int | None = None,
     sheet: Key | None = None,
     decimal: str | None = None,
     dates: str | None = None,
-) -> list[Curve | Unreadable]:
-    """Read several columns against one x, as `read` does one. A bad column spoils no other."""
+) -> dict[Hashable, Curve | Unreadable]:
+    """Read as `read_many` does, but only what is asked for, and let a bad curve spoil no other.
+
+    An empty `y` stands for the only column that can be meant. Several blocks need ``block="all"``.
+    """
     if not isinstance(path, str | os.PathLike):
         raise ValueError(f"expected the path of a file, not {type(path).__name__}")
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}")
     if dates not in (None, "dmy", "mdy", "ymd"):
         raise ValueError(f"dates must be 'dmy', 'mdy' or 'ymd', not {dates!r}")
+    if range is not None and len(as_list(range)) != 2:
+        raise ValueError(f"range must be a start and a stop, not {range!r}")
+    if block not in (None, "all", "merge"):
+        block = _count(block, 1, "block must be a number from 1, 'all' or 'merge'")
+    if skip is not None:
+        skip = _count(skip, 0, "skip must be a number of lines")
+    allowed = conditions(where)
+    ys, groups = None if y is None else as_list(y), [] if by is None else as_list(by)
+    columns = Wanted(x, ys, error, groups, [rule.column for rule in allowed if rule.sign == "="])
+    request = Request(columns, block, allowed, range, skip, decimal, dates)
     name = "standard input" if path == "-" else os.fspath(path)
-    with _blaming(name):
-        parser = _Parser(_table(os.fspath(path), sheet, decimal), decimal, dates)
-        chosen = select(parser.table, x, y or [], error, parser.steps)
-        if chosen.error and len(chosen.ys) > 1:
-            raise ValueError("one column of error bars cannot serve several curves")
-        parser.positions(chosen.x)  # a fault in x is the whole file's
-    curves: list[Curve | Unreadable] = []
-    for column in chosen.ys:
-        try:
-            curves.append(parser.curve(name, chosen.x, column, chosen.error))
-        except ValueError as fault:
-            curves.append(Unreadable(column.label, f"{name}: {fault}"))
+    try:
+        pieces = find_pieces(_tables(os.fspath(path), sheet, skip or 0, decimal), request)
+    except ValueError as fault:
+        raise ValueError(f"{name}: {fault}") from None
+    return _curves(name, pieces)
+
+
+def _count(value: Any, least: int, rule: str) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{rule}, not {value!r}")
+    return int(value)
+
+
+def _tables(path: str, sheet: Key | None, skip: int, decimal: str | None) -> list[Table]:
+    data = load(path)
+    if is_workbook(data):
+        return read_workbook(data, sheet, skip)
+    if sheet is not None:
+        raise ValueError("a sheet was chosen, but this is not a workbook")
+    if is_array(data):
+        return [read_array(data, skip)]
+    text = decode(data)
+    return read_jcamp(text) if is_jcamp(text) else find_tables(split_text(text, decimal, skip))
+
+
+def _curves(name: str, pieces: list[Piece]) -> dict[Hashable, Curve | Unreadable]:
+    has_blocks = len({piece.group for piece in pieces}) < len(pieces)
+    is_wide = any(piece.chosen and len(piece.chosen.ys) > 1 for piece in pieces)
+    curves: dict[Hashable, Curve | Unreadable] = {}
+    for piece in pieces:
+        parts = piece.group + (piece.number,) * has_blocks
+        if piece.chosen is None:
+            curves[_key(parts)] = Unreadable(f"{name}: block {piece.number}: {piece.fault}")
+            continue
+        for column in piece.chosen.ys:
+            label = piece.chosen.labels.get(column, column.label)
+            key = _key((*parts, label) if is_wide or not parts else parts)
+            if key in curves:
+                key = _key((*parts, f"{label} (column {column.number})"))
+            try:
+                curves[key] = piece.curve(name, column)
+            except ValueError as fault:
+                which = f"{_key(parts)!r}: " if parts else ""
+                is_empty = isinstance(fault, NoNumbersError)
+                curves[key] = Unreadable(f"{name}: {which}{fault}", is_empty)
     return curves
 
 
-@contextmanager
-def _blaming(name: str) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as fault:
-        raise ValueError(f"{name}: {fault}") from None
-
-
-def _table(path: str, sheet: Key | None, decimal: str | None) -> Table:
-    data = load(path)
-    if is_workbook(data):
-        return read_workbook(data, sheet)
-    if sheet is not None:
-        raise ValueError("a sheet was chosen, but this is not a workbook")
-    text = decode(data)
-    return read_jcamp(text) if is_jcamp(text) else find_table(split_text(text, decimal))
-
-
-class _Parser:
-    """Turns one table's columns into arrays, each of them once."""
-
-    def __init__(self, table: Table, decimal: str | None, dates: str | None) -> None:
-        self.table, self.decimal, self.dates = table, decimal, dates
-        self._parsed: dict[Column | None, _Positions] = {}
-
-    def positions(self, column: Column | None) -> _Positions:
-        if column not in self._parsed:
-            self._parsed[column] = self._positions(column)
-        return self._parsed[column]
-
-    def curve(self, name: str, x: Column | None, y: Column, error: Column | None) -> Curve:
-        positions, x_name, x_notes = self.positions(x)
-        notes = [*self.table.notes, *x_notes]
-        kept = ~np.isnan(positions)
-        if not kept.all():
-            notes.append(f"skipped {counted(y.lines[~kept], 'row')} with no x")
-        values = self._numbers(y, notes)[kept]
-        present = int(np.count_nonzero(~np.isnan(values)))
-        if not present:
-            raise ValueError(f"{y.title} holds no numbers")
-        if present < values.size:
-            notes.append(f"y is missing in {counted(y.lines[kept][np.isnan(values)], 'row')}")
-        roles = f"x is {x.title if x else 'the row number'}, y is {y.title}"
-        roles += f", errors are {error.title}" if error else ""
-        used = f"{present}" + f" of {values.size}" * (present < values.size)
-        errors = self._numbers(error, notes)[kept] if error else None
-        description = "\n  ".join([f"Read {used} rows from {name}: {roles}", *notes])
-        return Curve(positions[kept], values, errors, x_name, y.label, description)
-
-    def steps(self, column: Column) -> Array:
-        """Return the differences between successive values; none if the column is unreadable."""
-        try:
-            values = self.positions(column)[0]
-        except ValueError:
-            if np.isin(column.kinds, (DATE, CLOCK)).any():
-                raise  # dates are surely meant as x, so their fault is the one to report
-            return np.zeros(0)
-        return np.asarray(np.diff(values[~np.isnan(values)]), dtype=float)
-
-    def _positions(self, column: Column | None) -> _Positions:
-        notes: list[str] = []
-        if column is None:
-            return np.arange(1.0, self.table.columns[0].cells.size + 1), "row", notes
-        kind = NUMBER + np.bincount(column.kinds, minlength=WORD)[NUMBER:WORD].argmax()
-        if kind == DATE:
-            return parse_dates(column, self.dates, notes), column.label, notes
-        if kind == CLOCK:
-            times, unit = parse_clock(column, notes)
-            return times, f"{column.label} ({unit})", notes
-        values = self._numbers(column, notes)
-        if np.isnan(values).all():
-            raise ValueError(f"{column.title} holds no numbers or dates; --x row counts the rows")
-        if spelled := spell_compact_dates(column, values):
-            notes.append(f"x holds dates, such as {column.cells[np.nanargmin(values)].strip()}")
-            return parse_dates(spelled, None, notes), column.label, notes
-        if column.name.casefold() == "date" and np.nanmin(values) > 10_000:
-            notes.append("x holds plain numbers, not dates; to get dates, save them as 2024-01-31")
-        return values, column.label, notes
-
-    def _numbers(self, column: Column, notes: list[str]) -> Array:
-        values = parse_numbers(column, self.table, self.decimal)
-        for odd in (column.kinds == WORD, sentinels(values)):
-            if odd.any():
-                where = counted(column.lines[odd], "cell")
-                example = quoted(column.cells[odd.argmax()])
-                notes.append(f"{example} in {column.title} was taken as missing: {where}")
-                values[odd] = np.nan
-        return values
+def _key(parts: tuple[Hashable, ...]) -> Hashable:
+    return parts[0] if len(parts) == 1 else parts

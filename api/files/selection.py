@@ -1,7 +1,6 @@
 """Which columns are x, y and the error bars."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -9,7 +8,20 @@ from typing import TypeAlias
 
 import numpy as np
 
-from wavecred.files.cells import CLOCK, DATE, EMPTY, MISSING, TEXT, WORD, classify, is_value, quoted
+from wavecred.files.cells import (
+    CLOCK,
+    DATE,
+    EMPTY,
+    MISSING,
+    TEXT,
+    WORD,
+    classify,
+    fold,
+    is_value,
+    quoted,
+    spelled,
+)
+from wavecred.files.header import is_unit
 from wavecred.files.table import Column, Table
 from wavecred.wavelets.arrays import Array
 
@@ -24,33 +36,61 @@ class Selection:
     x: Column | None
     ys: list[Column]
     error: Column | None
+    by: list[Column]
+    labels: dict[Column, str]  # where a column was asked for by another row of the header
 
 
-def select(
-    table: Table, x: Key | None, ys: Sequence[Key], error: Key | None, steps: Steps
-) -> Selection:
+@dataclass(frozen=True)
+class Wanted:
+    """The columns that a user named. A `ys` of None takes as many as there are."""
+
+    x: Key | None = None
+    ys: Sequence[Key] | None = ()
+    error: Key | None = None
+    by: Sequence[Key] = ()
+    where: Sequence[Key] = ()
+
+    def is_in(self, table: Table, by_start: bool) -> bool:
+        """Say whether a table has every column that is wanted by name."""
+        keys = [self.x, *(self.ys or ()), self.error, *self.by, *self.where]
+        names = [str(key).strip() for key in keys if key is not None]
+        return all(
+            name.isdecimal()
+            or fold(name) in ("row", "all")
+            or _named(table.columns, name, by_start)
+            for name in names
+        )
+
+
+def select(table: Table, wanted: Wanted, steps: Steps) -> Selection:
     """Resolve the user's choices, and make the rest only where the table leaves no doubt.
 
     `steps` gives the differences between a column's successive values.
     """
+    x, ys, error = wanted.x, wanted.ys or (), wanted.error
     columns = _with_timestamps(table.columns)
     every = _is_keyword(columns, ys[0], "all") if len(ys) == 1 else False
     by_row = x is not None and _is_keyword(columns, x, "row")
-    x_column = None if x is None or by_row else _find(columns, x)
-    y_columns = [] if every else [_find(columns, key) for key in ys]
-    error_column = None if error is None else _find(columns, error)
+    x_column = None if x is None or by_row else find(columns, x)
+    y_columns = [] if every else [find(columns, key) for key in ys]
+    error_column = None if error is None else find(columns, error)
     chosen = [column for column in (x_column, *y_columns, error_column) if column]
-    if len(set(chosen)) < len(chosen):
+    by = [find(columns, key) for key in wanted.by]
+    if len({*chosen, *by}) < len(chosen) + len(by):
         raise ValueError("the same column was chosen twice")
-    free = [column for column in _candidates(columns, steps) if column not in chosen]
+    taken = {*chosen, *by, *(find(columns, key) for key in wanted.where)}
+    free = [column for column in _candidates(columns, steps) if column not in taken]
+    every |= wanted.ys is None and not table.is_spectrum and len(free) > 1 + (x is None)
+    asked = [(x_column, x), *zip(y_columns, ys, strict=False)]
+    labels = {column: _label(column, str(key)) for column, key in asked if column}
 
-    if table.has_roles:
+    if table.is_spectrum:
         x_column = x_column or (None if by_row else columns[0])
         free = [column for column in free if column is not x_column][: None if every else 1]
     elif x is None and len(free) > (not y_columns):
         x_column = _implied_x(columns, free, steps, y_known=every or bool(y_columns))
         free.remove(x_column)
-        if not chosen and not every:
+        if not chosen and not every and not by:
             _check_not_grouped(columns, x_column, steps)
     if not y_columns:
         if not free or (len(free) > 1 and not every):
@@ -58,19 +98,21 @@ def select(
         y_columns = free
         if x is None and x_column is None:
             _check_alone(columns, free[0], steps)
-    return Selection(x_column, y_columns, error_column)
+    return Selection(x_column, y_columns, error_column, by, labels)
 
 
 def _with_timestamps(columns: list[Column]) -> list[Column]:
     """Give a column of days the times of day that stand beside it."""
     merged = list(columns)
     for index, (days, times) in enumerate(pairwise(columns)):
-        if _is_day_and_time(days, times) and not any(":" in cell for cell in days.cells[:20]):
+        if _is_day_and_time(days, times) and not any(":" in str(cell) for cell in days.cells[:20]):
             halves = [
-                c for c in columns[index + 2 : index + 3] if _fold(c.cells[0]) in ("am", "pm")
+                c
+                for c in columns[index + 2 : index + 3]
+                if fold(spelled(c.cells[0])) in ("am", "pm")
             ]
             parts = zip(*(column.cells for column in (days, times, *halves)), strict=True)
-            cells = [" ".join(map(str.strip, part)) for part in parts]
+            cells = [" ".join(map(spelled, part)) for part in parts]
             kinds = np.where(days.kinds == DATE, classify(cells), days.kinds)
             merged[index] = replace(days, cells=np.array(cells, dtype=object), kinds=kinds)
     return merged
@@ -115,12 +157,12 @@ def _implied_x(columns: list[Column], free: list[Column], steps: Steps, y_known:
     first, second = free
     if np.isin(first.kinds, (DATE, CLOCK)).any():
         return first
-    if np.isin(second.kinds, (DATE, CLOCK)).any() or (_fold(first.name), _fold(second.name)) == (
+    if np.isin(second.kinds, (DATE, CLOCK)).any() or (fold(first.name), fold(second.name)) == (
         "y",
         "x",
     ):
         return second
-    if _fold(first.name) == "x" or _is_monotone(steps(first), strict=False):
+    if fold(first.name) == "x" or _is_monotone(steps(first), strict=False):
         return first
     if not _is_monotone(rises := steps(second)):
         return first
@@ -136,7 +178,10 @@ def _check_not_grouped(columns: list[Column], x: Column, steps: Steps) -> None:
         if (column.kinds >= WORD).all() and len(set(column.cells)) > 1:
             offsets = np.cumsum(steps(x))
             if np.unique(offsets).size < 0.75 * offsets.size:
-                why = f"x repeats, so {column.title} may tell its rows apart; to pool them, "
+                why = (
+                    f"x repeats, so {column.title} may tell its rows apart: give --by COL or "
+                    "--where COL=VALUE (read_many or where= in Python); to pool them, "
+                )
                 raise _ask(columns, "--x and --y", why)
 
 
@@ -156,37 +201,54 @@ def _is_monotone(steps: Array, strict: bool = True) -> bool:
 
 
 def _is_keyword(columns: list[Column], key: Key, keyword: str) -> bool:
-    return _fold(str(key)) == keyword and not any(_fold(c.name) == keyword for c in columns)
+    return fold(str(key)) == keyword and not any(fold(c.name) == keyword for c in columns)
 
 
-def _find(columns: list[Column], key: Key) -> Column:
-    """Find a column by number, by exact name, or by name in any case and without its unit."""
+def find(columns: list[Column], key: Key) -> Column:
+    """Find a column by number, or by name: in any case, without its unit, or by its start."""
     text = str(key).strip()
     if text.isdecimal() and 1 <= int(text) <= len(columns):
         return columns[int(text) - 1]
-    for spelling in (str, _fold, lambda name: _fold(re.sub(r"\s*[(\[].*[)\]]$", "", name))):
-        wanted = text if spelling is str else _fold(text)
-        found = [c for c in columns if wanted in map(spelling, filter(None, (c.name, *c.aliases)))]
-        if len(found) > 1:
-            numbers = " and ".join(str(column.number) for column in found[:4])
-            raise ValueError(f"columns {numbers} are all named {text!r}: choose by number")
-        if found:
-            return found[0]
-    raise ValueError(f"there is no column {key!r}; the columns are {_listing(columns)}")
+    found = _named(columns, text, by_start=True)
+    if len(found) > 1:
+        numbers = " and ".join(str(column.number) for column in found[:4])
+        raise ValueError(f"columns {numbers} all answer to {text!r}: choose by number")
+    if not found:
+        raise ValueError(f"there is no column {key!r}; the columns are {listing(columns)}")
+    return found[0]
 
 
-def _fold(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+def _named(columns: list[Column], text: str, by_start: bool) -> list[Column]:
+    """Return the columns that match a name most closely."""
+    start = re.escape(fold(text))
+    patterns = [start + "$", start + r" ?[(\[].*[)\]]$"]
+    if by_start and re.search(r"[^\W\d]", text):
+        patterns += [start + r"(?![^\W_])", start + r"(?!(?<=\d)\d)"]  # CH1 is not CH10
+    found = [c for c in columns if text and text in (c.name, *c.aliases)]
+    for pattern in patterns if text else ():
+        found = found or [
+            c for c in columns if any(re.match(pattern, fold(n)) for n in (c.name, *c.aliases))
+        ]
+    return found
+
+
+def _label(column: Column, key: str) -> str:
+    """Return the name by which a column was asked for, with its unit."""
+    names = [name for name in (column.name, *column.aliases) if fold(name).startswith(fold(key))]
+    if key.strip().isdecimal() or not names or fold(key) in fold(column.name):
+        return column.label
+    has_unit = column.name and is_unit(column.name)
+    return f"{names[0]} ({column.name.strip('()[]')})" if has_unit else names[0]
 
 
 def _ask(columns: list[Column], options: str, why: str = "") -> ValueError:
     keywords = re.sub(r"--(\w)", r"\1=", options)
     return ValueError(
-        f"{why}choose with {options} ({keywords} in Python) from the columns {_listing(columns)}"
+        f"{why}choose with {options} ({keywords} in Python) from the columns {listing(columns)}"
     )
 
 
-def _listing(columns: list[Column], most: int = 30) -> str:
+def listing(columns: list[Column], most: int = 30) -> str:
     shown = [
         f"{c.number} {quoted(c.name)}" if c.name else f"{c.number} (starts {quoted(c.cells[0])})"
         for c in columns[:most]

@@ -1,21 +1,19 @@
 """A file's table: named columns, and an account of the lines that are not in it."""
 
-import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wavecred.files.block import Layout, find_block, is_total
-from wavecred.files.cells import EMPTY, WORD, Rows, is_value, quoted
-from wavecred.files.header import Header, find_header, numeric_header
-from wavecred.wavelets.arrays import Indices, Mask
+from wavecred.files.cells import MISSING, NUMBER, Rows, quoted
+from wavecred.wavelets.arrays import Array, Indices, Mask
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """One column's cells, as typed."""
+    """One column's cells: text as it was typed, or floats where the format stores numbers."""
 
     number: int  # from 1
     name: str  # empty if the file gives none
@@ -23,6 +21,15 @@ class Column:
     kinds: NDArray[np.uint8]
     lines: Indices
     aliases: tuple[str, ...] = ()
+
+    @classmethod
+    def of_numbers(cls, number: int, name: str, values: Array) -> "Column":
+        """Return a column whose lines are the places of its values."""
+        kinds = np.where(np.isnan(values), MISSING, NUMBER).astype(np.uint8)
+        return cls(number, name, values, kinds, np.arange(1, values.size + 1))
+
+    def take(self, rows: Indices | Mask | slice) -> "Column":
+        return replace(self, cells=self.cells[rows], kinds=self.kinds[rows], lines=self.lines[rows])
 
     @property
     def label(self) -> str:
@@ -46,35 +53,33 @@ class Table:
 
     columns: list[Column]
     notes: list[str] = field(default_factory=list)  # what was skipped, and why
-    separator: str = ""
-    has_roles: bool = False  # the format itself says that the first two columns are x and y
+    rows: Rows | None = None  # the text or sheet in which it was found
+    is_spectrum: bool = False  # the format says that x and y come first, and what is missing
+    title: str = ""
+    fault: str = ""  # why it cannot be read, which matters only if it is chosen
 
+    def __len__(self) -> int:
+        return self.lines.size
 
-def find_table(rows: Rows) -> Table:
-    """Find the data and their names among a file's rows."""
-    layout = Layout(rows)
-    if layout.solid.sum() <= 3 and layout.main.size >= 16:
-        table = find_table(_transposed(rows, np.flatnonzero(layout.values >= 16)))
-        return Table(table.columns, ["each row was read as a column"], rows.separator)
-    block = find_block(layout)
-    header = find_header(layout, block.start)
-    if not header.labels and (numbered := numeric_header(layout, block.start)):
-        header, block = numbered, block[1:]
+    @property
+    def lines(self) -> Indices:
+        return self.columns[0].lines
 
-    inside = np.arange(block.start, block.stop)
-    notes = _outside(layout, np.arange(header.top), "above")
-    for reason, skipped in _not_data(layout, header).items():
-        if skipped[inside].any():
-            notes.append(
-                f"skipped {counted(rows.lines[inside[skipped[inside]]], 'line')}: {reason}"
-            )
-            inside = inside[~skipped[inside]]
-    if not inside.size:
-        raise ValueError("found no rows of numbers")
-    if rows.source and (gaps := int(np.ptp(rows.lines[block.start : block.stop])) + 1 - len(block)):
-        notes.append(f"skipped {gaps} blank line{'s' * (gaps > 1)}")
-    notes += _outside(layout, np.arange(block.stop, len(rows)), "below")
-    return Table(_columns(layout, header, inside), notes, rows.separator)
+    @property
+    def separator(self) -> str:
+        return self.rows.separator if self.rows else ""
+
+    def take(self, rows: Indices | Mask | slice, *notes: str) -> "Table":
+        """Return some of the rows, with notes on why."""
+        columns = [column.take(rows) for column in self.columns]
+        return replace(self, columns=columns, notes=[*self.notes, *notes])
+
+    def above(self, line: int, most: int) -> Sequence[str]:
+        """Return the text of the last few rows before a line."""
+        if self.rows is None:
+            return []
+        stop = int(np.searchsorted(self.rows.lines, line))
+        return [self.rows.text(index)[:200] for index in range(max(stop - most, 0), stop)]
 
 
 def counted(lines: Indices, noun: str) -> str:
@@ -84,72 +89,3 @@ def counted(lines: Indices, noun: str) -> str:
     if noun == "line":
         return f"{lines.size} lines ({listed})" if plural else f"line {listed}"
     return f"{lines.size} {noun}{plural} (line{plural} {listed})"
-
-
-def _transposed(rows: Rows, indices: Indices) -> Rows:
-    cells = [rows.row(index) for index in indices]
-    if len(set(map(len, cells))) > 1:
-        raise ValueError("the data run along rows of different lengths")
-    line = int(rows.lines[indices[-1]])
-    return Rows.gather((line, column) for column in zip(*cells, strict=True))
-
-
-def _outside(layout: Layout, indices: Indices, side: str) -> list[str]:
-    indices = indices[~layout.blank[indices]]
-    if not indices.size:
-        return []
-    nearest = quoted(layout.rows.text(indices[-1 if side == "above" else 0]))
-    count = f"{indices.size} line{'s' * (indices.size > 1)}"
-    return [f"skipped {count} {side} the table ({'nearest: ' * (indices.size > 1)}{nearest})"]
-
-
-def _not_data(layout: Layout, header: Header) -> dict[str, Mask]:
-    """Mark the rows that are skipped if they lie inside the block, by reason."""
-    rows, alone = layout.rows, layout.width == 1
-    odd_width = rows.widths != layout.width
-    text = (layout.prose & (not alone)) | ((layout.first_kind >= WORD) & odd_width)
-    for index in np.flatnonzero(layout.first_kind >= WORD).tolist():
-        text[index] |= is_total(rows, index) or rows.row(index) in header.rows
-    return {
-        # In a lone column, an empty cell is a missing value that keeps its place.
-        "blank": layout.blank & (not alone),
-        "comment": layout.comment,
-        "text": text,
-        "only one cell": (rows.widths == 1) & (layout.main.size > 1) & (rows.separator == " "),
-    }
-
-
-def _columns(layout: Layout, header: Header, inside: Indices) -> list[Column]:
-    rows = layout.rows
-    widths = rows.widths[inside]
-    width = max(layout.width, len(header.labels))
-    _check_widths(layout, header, inside, width)
-    columns: list[Column] = []
-    lines = rows.lines[inside]
-    for index in range(min(width, max(int(widths.max()), len(header.labels)))):
-        cells, kinds = rows.column(index, inside)
-        names = [row[index] if index < len(row) else "" for row in (header.labels, *header.rows)]
-        name = "" if re.fullmatch(r"Unnamed: \d+", names[0]) else names[0]
-        if columns or name or (kinds != EMPTY).any():  # numbering starts where the table does
-            columns.append(Column(len(columns) + 1, name, cells, kinds, lines, tuple(names)))
-    return columns
-
-
-def _check_widths(layout: Layout, header: Header, inside: Indices, width: int) -> None:
-    """Refuse rows whose cells cannot be matched to the columns."""
-    rows, widths = layout.rows, layout.rows.widths[inside]
-    above = inside[0] - 1
-    titled = not header.labels and above >= 0 and layout.prose[above] and not layout.comment[above]
-    if titled and rows.separator == "," and 1 < rows.widths[above] <= layout.main[-1]:
-        width = rows.widths[above]  # a header too short for its rows: commas have split numbers
-    wrong = rows.count(is_value(rows.kinds) & (rows.column_of_cell >= width))[inside] > 0
-    wrong &= bool(rows.separator)  # in a workbook, cells beside the table shift nothing
-    if rows.separator == " ":
-        wrong |= widths <= layout.main[-1]
-    if wrong.any():
-        index = inside[wrong.argmax()]
-        raise ValueError(
-            f"line {rows.lines[index]} ({quoted(rows.text(index))}) has {rows.widths[index]} cells "
-            f"where the table has {width}: quote cells that hold the separator, and write NA in "
-            "empty ones"
-        )

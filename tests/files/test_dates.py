@@ -166,7 +166,7 @@ def test_jcamp(tmp_path, form):
     ("text", "message"),
     [
         (AXIS + "##XYDATA=(X++(Y..Y))\n10ABCCB", "promises 10 points, but the table holds 5"),
-        (AXIS + "##XYDATA=(X++(Y..Y))\n10As9999999999", "cannot be unpacked"),
+        (AXIS + "##XYDATA=(X++(Y..Y))\n10As9999999999", "holds more"),
         (TABLES["plain"], "lacks ##NPOINTS"),
     ],
 )

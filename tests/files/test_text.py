@@ -10,7 +10,7 @@ from numpy.testing import assert_array_equal
 
 import wavecred as wc
 from wavecred.files import source
-from wavecred.files.reading import Unreadable, read_many
+from wavecred.files.reading import Unreadable, read_each
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "data"
 X = 400 + 0.5 * np.arange(30)
@@ -230,7 +230,7 @@ def test_every_skipped_line_is_reported(read):
         ("a,b\n" + body("{i},{y:,}", y=WHOLE + 200), "3 cells where the table has 2"),
         (replace(CLEAN, 9, '403.5,"12'), "line 9 opens a quotation mark"),
         (replace(body("{x} {y} 0.1"), 9, "404.0    0.1"), "line 9.*2 cells"),
-        (CLEAN + "\nnm,dark\n" + body(), "lines 2-31 and 34-63 are separate tables"),
+        (CLEAN + "\nnm,dark\n" + body(), "--block N.*lines 2-31.*lines 34-63"),
         ("site,nm,signal\n" + body("north,{x},{y}") + body("south,{x},{y}"), "x repeats"),
         (" \n\n", "empty"),
         ("a,b\n" + body("{i},{y}").replace(".", ","), "3 cells where the table has 2"),
@@ -263,7 +263,7 @@ def test_choosing_columns(read):
 def test_a_bad_column_of_a_wide_file_spoils_no_other(tmp_path):
     path = tmp_path / "wide.csv"
     path.write_text("nm,410,420,430\n" + replace(body("{x},{y},1,{i}"), 5, f"{X[4]},{Y[4]},1o,4"))
-    first, bad, last = read_many(path)
+    first, bad, last = read_each(path, y="all").values()
     assert_array_equal(first.y, Y)
     assert isinstance(bad, Unreadable)
     assert "line 6" in bad.message
