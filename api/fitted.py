@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from html import escape
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
@@ -42,7 +43,7 @@ class Fit(Result):
     Attributes
     ----------
     x : (n,) array
-        The sorted distinct x, those of rows without a y included.
+        The sorted distinct x from the first value to the last, rows without a y included.
     mean, std : (n,) arrays
         The estimate, and the standard deviation of the draws, which is large at an outlier.
     sigma : (n,) array
@@ -69,8 +70,9 @@ class Fit(Result):
 
     @cached_property
     def std(self) -> Array:
-        posterior, shown = self._view.reported
-        return read_only(sd_of_draws(posterior)[shown])
+        posterior, shown = self._view.fitted.reported
+        sd = sd_of_draws(posterior)[shown]
+        return read_only(self._view.scale.sd_back(posterior.mean[shown], sd))
 
     @cached_property
     def sigma(self) -> Array:
@@ -100,7 +102,7 @@ class Fit(Result):
     def at(self, grid: ArrayLike) -> Fit:
         """Return this fit on other x within its range: an array, or a count of even steps."""
         view, axis = self._view, self._view.axis
-        low, high = self.curve.x.min(), self.curve.x.max()
+        low, high = view.extent
         if isinstance(grid, Integral):
             if not 2 <= int(grid) <= MAX_POINTS:
                 raise ValueError(f"a grid needs from 2 to {MAX_POINTS:,} points, not {grid}")
@@ -113,6 +115,10 @@ class Fit(Result):
         if x.size == 0 or where[0] < first - slack or where[-1] > last + slack:
             raise ValueError(f"the grid must lie within the data's range, {low} to {high}")
         return Fit(replace(view, x=x))
+
+    def table(self, level: float = 0.95) -> dict[str, NDArray[Any]]:
+        """Return the columns x, estimate, lower and upper of the simultaneous band, and std."""
+        return self.band(level).table() | {"std": self.std}
 
     def plot(self, ax: Axes | None = None, *, level: float = 0.95) -> Axes:
         """Draw the data, the estimate and the simultaneous band, and return the axes."""
@@ -265,6 +271,9 @@ class Fit(Result):
         Peak
         """
         return peak(self._view, start, end, level, dip, draws, rng)
+
+    def _repr_html_(self) -> str:
+        return f'<pre class="tex2jax_ignore mathjax_ignore">{escape(repr(self))}</pre>'
 
     def __repr__(self) -> str:
         return summarise(self._view)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -10,8 +12,9 @@ from wavecred.bayes.pipeline import infer
 from wavecred.bayes.posterior import Prior
 from wavecred.curve import Curve
 from wavecred.fitted import Fit
-from wavecred.inputs import as_curve, single_sigma
+from wavecred.inputs import as_curve, columns, single_sigma
 from wavecred.progress import waiting
+from wavecred.scales import Bounds, chosen_scale
 from wavecred.view import View
 from wavecred.wavelets.filters import filters
 
@@ -22,7 +25,10 @@ def fit(
     y: Curve | ArrayLike,
     x: ArrayLike | None = None,
     *,
+    data: Any = None,
     sigma: ArrayLike | None = None,
+    log: bool = False,
+    bounds: Bounds = None,
     noise: str = "auto",
     outliers: str = "span",
     prior: Prior | None = None,
@@ -35,10 +41,17 @@ def fit(
     y : (n,) array or Curve
         The values; NaN where one is missing.
     x : (n,) array, optional
-        Numbers or dates, in any order and spacing, ties allowed. By default 0, 1, 2, ...
+        Numbers or dates, in any order and spacing, ties allowed. By default a Series' numeric
+        or date index, or else 0, 1, 2, ...
+    data : DataFrame or mapping, optional
+        Columns that `y`, `x` and `sigma` may name.
     sigma : float or (n,) array, optional
         The noise's standard deviation, or one for each point. By default a `Curve`'s error bars,
-        or else an estimate.
+        or else an estimate. An infinite one marks a missing row.
+    log : bool
+        Fit the logs of positive values. `sigma` and all results are still in y's own units.
+    bounds : (lower, upper), optional
+        Where the curve is known to lie; None leaves a side open. By default counts get (0, None).
     noise : str
         "auto" finds the kind of noise from the data. To state it: "white", "correlated",
         "ar1:PHI", "ma:WIDTH", "varying" (along x) or "counts" (growing with the signal).
@@ -66,7 +79,9 @@ def fit(
         raise ValueError(f"prior must be one such as Gaussian() or SpikeSlab(), not {prior!r}")
     if wavelet is not None:
         filters(wavelet)
+    y, x, sigma = columns(data, y, x, sigma)
     curve = as_curve(y, x, sigma)
+    scale = chosen_scale(curve.y, log, bounds)
     seen = ~np.isnan(curve.y)
     stated = single_sigma(sigma) if curve.error is None else curve.error[seen]
     axis = Axis.of(curve.x) if seen.any() else Axis()
@@ -74,11 +89,11 @@ def fit(
     with waiting("fitting", seen.size):
         inference = infer(
             where[seen],
-            curve.y[seen],
-            stated,
+            scale.forward(curve.y[seen]),
+            None if stated is None else scale.forward_sd(curve.y[seen], stated),
             noise=noise,
             outliers=outliers,
             prior=prior,
             wavelet=wavelet,
         )
-    return Fit(View.of(inference, curve))
+    return Fit(View.of(inference, curve, scale))

@@ -1,6 +1,6 @@
 """An inference as the user sees it: on their own x, under their own names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,9 +11,12 @@ from wavecred.axis import Axis
 from wavecred.bayes.inference import Inference
 from wavecred.bayes.posterior import Posterior, stream
 from wavecred.bayes.sampling.observations import Observations
+from wavecred.bayes.scale import Scale, exponentiated
 from wavecred.curve import Curve
 from wavecred.inputs import numbers
 from wavecred.wavelets.arrays import Array, Immutable, Indices, read_only, with_read_only_arrays
+
+_PLAIN = Scale()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,26 +26,53 @@ class View(Immutable):
     Attributes
     ----------
     inference : Inference
+        In y's own units, and not clipped to any bounds.
     curve : Curve
         The rows and their names. Its x include those of all the samples.
     axis : Axis
         Goes between the user's x and the inference's floats.
     x : (n,) array
         Where answers are reported; sorted and distinct.
+    scale : Scale
+    logs : Inference or None
+        The fit itself, if it was of logs; see `fitted`.
+    period : float or None
+        That by which x was folded.
     """
 
     inference: Inference
     curve: Curve
     axis: Axis
     x: NDArray[Any]
+    scale: Scale = _PLAIN
+    logs: Inference | None = None
+    period: float | None = None
 
     @staticmethod
-    def of(inference: Inference, curve: Curve) -> "View":
-        """Return the view on the curve's own x. The inference's are on ``Axis.of(curve.x)``."""
-        return View(inference, curve, Axis.of(curve.x), np.unique(curve.x))
+    def of(inference: Inference, curve: Curve, scale: Scale = _PLAIN) -> "View":
+        """Return the view on the curve's own x, from the first sample to the last.
+
+        The inference is of ``scale.forward(curve.y)`` against x on ``Axis.of(curve.x)``.
+        """
+        axis, x = Axis.of(curve.x), np.unique(curve.x)
+        where, (first, last) = axis.numbers(x), inference.samples.x[[0, -1]]
+        x = x[(where >= first) & (where <= last)]
+        if scale.log:
+            return View(exponentiated(inference), curve, axis, x, scale, inference)
+        return View(inference, curve, axis, x, scale)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state | {"curve": with_read_only_arrays(state["curve"])})
+
+    @cached_property
+    def fitted(self) -> "View":
+        """This view on the scale of the fit, where the law is symmetric; `scale.back` returns."""
+        if self.logs is None:
+            return replace(self, scale=_PLAIN) if self.scale.is_bounded else self
+        curve = self.curve
+        error = None if curve.error is None else curve.error / curve.y
+        logs = replace(curve, y=np.log(curve.y), error=error, y_name=f"log {curve.y_name}")
+        return replace(self, inference=self.logs, curve=logs, scale=_PLAIN, logs=None)
 
     @cached_property
     def reported(self) -> tuple[Posterior, Indices | slice]:
@@ -51,8 +81,9 @@ class View(Immutable):
 
     @cached_property
     def mean(self) -> Array:
-        posterior, shown = self.reported
-        return read_only(posterior.mean[shown])
+        """The estimate on `x`, within the bounds."""
+        posterior, shown = self.fitted.reported
+        return read_only(self.scale.back(posterior.mean[shown]))
 
     @cached_property
     def outliers(self) -> Indices:
@@ -62,17 +93,24 @@ class View(Immutable):
         return read_only(np.flatnonzero(at_outlier & ~np.isnan(self.curve.y)))
 
     @property
+    def extent(self) -> NDArray[Any]:
+        """The least and the greatest x at which the curve is known, in the user's terms."""
+        if self.period is not None:
+            return np.array([0, self.period])
+        return self.sample_positions(self.inference.samples)[[0, -1]]
+
+    @property
     def labels(self) -> dict[str, Any]:
         """The keywords that give a `Band` its data and its names."""
         names = {"x_name": self.curve.x_name, "y_name": self.curve.y_name}
         return {"curve": self.curve, "outliers": self.outliers, **names}
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
-        """Draw curves on `x`."""
-        posterior, shown = self.reported
+        """Draw curves on `x`, within the bounds."""
+        posterior, shown = self.fitted.reported
         draws, first = np.empty((count, self.x.size)), 0
         for batch in stream(posterior, count, rng):
-            draws[first : (first := first + len(batch))] = batch[:, shown]
+            draws[first : (first := first + len(batch))] = self.scale.back(batch[:, shown])
         return draws
 
     def sample_positions(self, data: Observations) -> NDArray[Any]:
