@@ -3,6 +3,7 @@ from .bayes.priors.gaussian import Gaussian as Gaussian
 from .bayes.priors.spike_slab import SpikeSlab as SpikeSlab
 from .curve import Curve as Curve
 from .differences import difference as difference
+from .files.many import read_many as read_many
 from .files.reading import read as read
 from .fitted import Fit as Fit
 from .fitting import fit as fit

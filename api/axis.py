@@ -49,5 +49,12 @@ def spell(x: NDArray[Any]) -> list[str]:
     if x.dtype.kind == "M":
         return [str(text) for text in np.datetime_as_string(x, unit="auto")]
     if x.dtype.kind == "m":
-        return [f"{value:.8g} s" for value in x / np.timedelta64(1, "s")]
-    return [f"{value:.8g}" if x.dtype.kind == "f" else str(value) for value in x]
+        name, unit = time_unit(x)
+        return [f"{_spell_number(value)} {name}" for value in x / unit]
+    return [_spell_number(value) if x.dtype.kind == "f" else str(value) for value in x]
+
+
+def _spell_number(value: float) -> str:
+    # Julian dates and Unix times say what matters in their last digits.
+    whole_digits = len(f"{abs(value):.0f}") if abs(value) < 1e19 else 0
+    return f"{value:.{min(max(8, whole_digits + 5), 15)}g}"

@@ -28,6 +28,8 @@ class Curve:
         What was read: columns, rows used, rows skipped and why.
     replicates : (m, n) array or None
         The single curves on `x`, if `y` is their mean; NaN where one has no value.
+    index : pandas Index or None
+        The rows' labels, if `y` came as a Series. They align other Series.
     """
 
     x: NDArray[Any]
@@ -37,3 +39,4 @@ class Curve:
     y_name: str = "y"
     description: str = ""
     replicates: Array | None = None
+    index: Any = None

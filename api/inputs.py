@@ -1,7 +1,10 @@
 """Users' arrays, checked and turned into a `Curve`."""
 
+import re
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
-from datetime import date
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,38 +14,90 @@ from wavecred.curve import MAX_POINTS, Curve
 from wavecred.wavelets.arrays import Array, Mask
 
 _LARGEST, _SMALLEST = 1e120, 1e-120  # variances must stay within floats
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_LIKE_A_DATE = re.compile(rf"\s*(\d+[-/. ](\d\d?|{_MONTH})[-/. ]\d|{_MONTH}[-. ]+\d)", re.I)
+_ISO_DURATION = re.compile(r"PT?\d.*[WDHMS]$|\d+:\d\d:\d\d(\.\d+)?$")
+_BAD_ERRORS = "error bars must be positive, but are zero, negative or missing"
+_LEAVING_OUT = '; to leave such rows out, make their error inf, or read with --where "COLUMN>0"'
 
 
 def columns(data: Any, *arguments: Any) -> list[Any]:
     """Return the arguments, with each name of a column of `data` replaced by that column."""
     if data is None:
         return list(arguments)
-    return [data[value] if isinstance(value, str) else value for value in arguments]
+    return [_column(data, value) if isinstance(value, str) else value for value in arguments]
 
 
 def as_curve(y: Curve | ArrayLike, x: ArrayLike | None, sigma: ArrayLike | None) -> Curve:
-    """Return the data as a checked `Curve`, whose `error` is `sigma` if that is one per point."""
+    """Return the data as a checked `Curve`, whose `error` is `sigma` if that is one per point.
+
+    A row with an infinite or masked error bar has no value, and one with a masked x is left out.
+    """
+    given_x: Any = x
     if isinstance(y, Curve):
         if x is not None:
             raise ValueError("a Curve has its own x, so give no other")
-        curve = y
+        curve, values, given_x = y, numbers(y.y, "y"), y.x
     else:
-        curve = Curve(np.empty(0), np.empty(0), x_name=_name(x, "x"), y_name=_name(y, "y"))
-    values = numbers(curve.y if curve is y else y, "y")
-    given_x = curve.x if curve is y else x
-    where = np.arange(float(values.size)) if given_x is None else positions(given_x)
-    errors = curve.error if sigma is None else numbers(sigma, "sigma") if np.ndim(sigma) else None
+        values, index = numbers(y, "y"), index_of(y)
+        if x is None and index is not None:
+            given_x = index_positions(index, refuse_doubt=True)
+        x_name = _name(index if x is None and given_x is not None else x, "x")
+        curve = Curve(np.empty(0), np.empty(0), x_name=x_name, y_name=_name(y, "y"), index=index)
+    kept: Any = slice(None)
+    if given_x is None:
+        given_x = np.arange(float(values.size))
+    elif np.ma.is_masked(given_x) and np.shape(given_x) == values.shape:
+        kept = ~np.ma.getmaskarray(given_x)
+        given_x = given_x.filled(given_x[kept][0] if kept.any() else 0)
+    where = positions(given_x)
+    errors = curve.error if sigma is None else sigma if np.ndim(sigma) else None
+    if errors is not None:
+        errors = np.where(np.ma.getmask(errors), np.inf, _floats(errors, "sigma"))
     for name, other in (("x", where), ("sigma", errors)):
         if other is not None and len(other) != values.size:
             raise ValueError(f"{name} has {len(other)} values, but y has {values.size}")
+    if not isinstance(kept, slice):
+        values[~kept] = np.nan
+    if errors is not None:
+        values[errors == np.inf] = np.nan
+        _refuse(~(errors > 0) & ~np.isnan(values), _BAD_ERRORS, _LEAVING_OUT)
     size = np.nanmax(np.abs(values), initial=0)
     if size > _LARGEST or 0 < size < _SMALLEST:
         raise ValueError(f"y reaches {size:.0e}: rescale it to between 1e-120 and 1e120")
-    if errors is not None:
-        errors = numbers(errors, "sigma")
-        bad = ~(errors > 0) & ~np.isnan(values)
-        _refuse(bad, "error bars must be positive, but are zero, negative or missing")
-    return replace(curve, x=where, y=values, error=errors)
+    return replace(
+        curve,
+        x=where[kept],
+        y=values[kept],
+        error=None if errors is None else errors[kept],
+        index=None if curve.index is None else curve.index[kept],
+    )
+
+
+def index_of(values: Any) -> Any:
+    """Return the index of a Series or a one-dimensional DataArray, and otherwise None."""
+    if hasattr(values, "dims") and hasattr(values, "indexes"):
+        return values.indexes.get(values.dims[0])
+    return values.index if hasattr(values, "iloc") else None
+
+
+def index_positions(index: Any, *, refuse_doubt: bool = False) -> NDArray[Any] | None:
+    """Return an index as `positions` if it holds numbers or dates, and None if it holds names."""
+    if index.nlevels > 1 or index.inferred_type in ("boolean", "interval", "empty"):
+        return None
+    try:
+        return positions(index, "the index")
+    except ValueError:
+        if refuse_doubt and (index.dtype.kind in "fmM" or _LIKE_A_DATE.match(str(index[0]))):
+            raise
+        return None
+
+
+def counts_rows(labels: Any) -> bool:
+    """Say whether these are 0, 1, 2, ..., as pandas numbers what has no labels."""
+    unnamed = getattr(labels, "name", None) is None
+    numeric = labels.dtype.kind in ("f" if isinstance(labels, np.ndarray) else "iu")
+    return unnamed and numeric and np.array_equal(labels, np.arange(len(labels)))
 
 
 def single_sigma(sigma: Any) -> float | None:
@@ -57,6 +112,12 @@ def single_sigma(sigma: Any) -> float | None:
 
 def numbers(values: Any, name: str) -> Array:
     """Return a new one-dimensional float array, with NaN for what is missing or masked."""
+    floats = _floats(values, name)
+    _refuse(np.isinf(floats), f"{name} is infinite")
+    return floats
+
+
+def _floats(values: Any, name: str) -> Array:
     array = _vector(values, name)
     if array.dtype.kind in "cmM":
         raise ValueError(f"{name} must be real numbers, not {array.dtype}")
@@ -68,24 +129,71 @@ def numbers(values: Any, name: str) -> Array:
         raise ValueError(f"{name} must be numbers: {error}") from None
     if np.ma.isMaskedArray(values):
         floats[np.ma.getmaskarray(values)] = np.nan
-    _refuse(np.isinf(floats), f"{name} is infinite")
     return floats
 
 
 def positions(values: Any, name: str = "x") -> NDArray[Any]:
     """Return x as floats, or as datetime64 or timedelta64 with a unit of a day or less."""
     array = _vector(values, name)
-    if array.dtype == object and array.size and isinstance(array[0], date):
-        import pandas as pd
-
-        array = pd.to_datetime(array, utc=True).tz_localize(None).to_numpy()
+    if array.dtype.kind in "OUT":
+        array = _times(array, name)
     if array.dtype.kind in "mM":
         # Months and years differ in length, so count them in days.
         array = array.astype(np.result_type(array.dtype, f"{array.dtype.kind}8[D]"))
     else:
         array = numbers(values, name)
-    _refuse(np.isnan(array), f"{name} is missing")
+    _refuse(np.isnan(array) | np.ma.getmask(values), f"{name} is missing")
     return array
+
+
+def _times(array: NDArray[Any], name: str) -> NDArray[Any]:
+    """Return dates, periods, durations and ISO text as numpy's times, and all else as it is."""
+    import pandas as pd
+
+    objects = array.astype(object)
+    kind = pd.api.types.infer_dtype(objects)
+    if kind == "period":
+        return pd.PeriodIndex(objects).to_timestamp().to_numpy()
+    if kind in ("timedelta", "timedelta64"):
+        return pd.to_timedelta(objects).to_numpy()
+    if kind == "string":
+        with suppress(TypeError, ValueError):
+            return objects.astype(float)
+        if all(map(_ISO_DURATION.match, map(str, objects))):
+            return pd.to_timedelta(objects).to_numpy()
+    elif kind not in ("date", "datetime", "datetime64"):
+        return array
+    dates = pd.to_datetime(objects, utc=True, format="ISO8601", errors="coerce")
+    unread = objects[dates.isna() & ~pd.isna(objects) & (objects != "")]
+    if unread.size:
+        raise ValueError(
+            f"{name} must be numbers, or dates such as 1990-01-31, not {unread[0]!r}; "
+            "pandas.to_datetime reads other spellings"
+        )
+    return dates.tz_localize(None).to_numpy()
+
+
+def _column(data: Any, name: str) -> Any:
+    index = getattr(data, "index", None)
+    try:
+        column = data[name]
+    except Exception:  # each kind of table has its own error
+        if name in getattr(index, "names", ()):
+            return data.index.get_level_values(name)
+        fields = data.dtype.names if isinstance(data, np.ndarray) else None
+        names = fields or getattr(data, "columns", data)
+        if not isinstance(data, Mapping) and names is data:
+            raise ValueError("data must be a table of named columns, such as a DataFrame") from None
+        listed = ", ".join(map(str, islice(names, 20)))
+        raise ValueError(f"data has no column {name!r}; it has {listed}") from None
+    return column if hasattr(column, "name") else _named(column, name)
+
+
+def _named(column: Any, name: str) -> Any:
+    """Return a bare array or list with a name for the axis, and with its mask."""
+    named: Any = np.ma.asarray(column).view()
+    named.name = name
+    return named
 
 
 def _vector(values: Any, name: str) -> NDArray[Any]:
@@ -94,21 +202,23 @@ def _vector(values: Any, name: str) -> NDArray[Any]:
     except ValueError:
         raise ValueError(f"{name} must be one-dimensional, not a ragged list") from None
     if array.ndim == 0 and isinstance(values, str):
-        raise ValueError(f"{name} must be an array, not text; wavecred.read opens a file")
+        hint = "data= takes a table that has this column, and wavecred.read opens a file"
+        raise ValueError(f"{name} must be an array, not text; {hint}")
     if array.ndim != 1:
-        hint = "; fit_many takes one curve per row" if name == "y" and array.ndim == 2 else ""
+        hint = "; fit_many takes many curves" if name == "y" and array.ndim == 2 else ""
         raise ValueError(f"{name} must be one-dimensional, not of shape {array.shape}{hint}")
     if array.size > MAX_POINTS:
         raise ValueError(f"{name} has {array.size:,} values; the limit is {MAX_POINTS:,}")
     return array
 
 
-def _refuse(bad: Mask, fault: str) -> None:
+def _refuse(bad: Mask, fault: str, remedy: str = "") -> None:
     if bad.any():
         rows = np.flatnonzero(bad) + 1
         more = f" and {rows.size - 8} more" if rows.size > 8 else ""
         listed = ", ".join(map(str, rows[:8]))
-        raise ValueError(f"{fault} in row{'s' * (rows.size > 1)} {listed}{more} (counted from 1)")
+        where = f"row{'s' * (rows.size > 1)} {listed}{more} (counted from 1)"
+        raise ValueError(f"{fault} in {where}{remedy}")
 
 
 def _name(values: object, default: str) -> str:

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wavecred.curve import Curve
+from wavecred.collection import curves_of, is_frame, with_named_x
 from wavecred.fitted import Fit
 from wavecred.fitting import fit
+from wavecred.inputs import columns
 from wavecred.parallel import run_all
+
+_Name = TypeVar("_Name")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,24 +46,36 @@ class FailedFit:
         raise AttributeError(f"no {name}, as {self}" if "reason" in vars(self) else name)
 
 
+@overload
+def fit_many(  # type: ignore[overload-overlap]
+    curves: Mapping[_Name, Any], x: Any = None, **options: Any
+) -> dict[_Name, Fit | FailedFit]: ...
+@overload
 def fit_many(
-    curves: ArrayLike | Iterable[Curve | ArrayLike],
+    curves: ArrayLike | Iterable[Any], x: Any = None, **options: Any
+) -> list[Fit | FailedFit]: ...
+def fit_many(
+    curves: Any,
     x: ArrayLike | None = None,
     *,
     sigma: ArrayLike | None = None,
+    data: Any = None,
     n_jobs: int | None = None,
     **options: Any,
-) -> list[Fit | FailedFit]:
+) -> Any:
     """Fit each of many curves, exactly as `fit` would.
 
     Parameters
     ----------
-    curves : (m, n) array, or a sequence of arrays or of Curve
-        One curve per row. Transpose a DataFrame that has one per column.
-    x : (n,) array, optional
-        Positions that all the curves share.
+    curves : (m, n) array, DataFrame, or a list or dict of what `fit` takes
+        An array holds one curve in each row. A DataFrame with named columns holds one in each
+        column, against its index.
+    x : (n,) array or str, optional
+        Positions that all the curves share, or the name of the column that has them.
     sigma : float, (n,) array or (m, n) array, optional
         Standard deviations. A shape of (m, 1) gives one for each curve.
+    data : DataFrame or dict, optional
+        A table whose columns `x`, `sigma` and the items of `curves` may name.
     n_jobs : int, optional
         Worker processes; -1 uses every core. The default is one, or what
         ``joblib.parallel_config`` sets. The results do not depend on it.
@@ -70,16 +85,26 @@ def fit_many(
     Returns
     -------
     list of Fit
-        In the order given. A curve that cannot be fitted is logged as a warning, and a
-        `FailedFit` takes its place.
+        In the order given; for a dict, a dict with its keys. A curve that cannot be fitted is
+        logged as a warning, and a `FailedFit` takes its place.
 
     Raises
     ------
     ValueError
         If no curve can be fitted.
+
+    Examples
+    --------
+    >>> noise = np.random.default_rng(0).normal(size=(2, 100))
+    >>> list(wc.fit_many({"a": noise[0], "b": noise[1]}))
+    ['a', 'b']
     """
-    rows = _rows(curves)
-    sigmas = _sigma_for_each(sigma, len(rows))
+    x, sigma = columns(data, x, sigma)
+    if data is not None and isinstance(curves, list | tuple):
+        curves = columns(data, *curves)
+    curves, x = with_named_x(curves, x)
+    rows = curves_of(curves, x)
+    sigmas = _sigma_for_each(sigma, len(rows), x)
     tasks = list(zip(range(len(rows)), rows, sigmas, strict=True))
     fits = run_all(partial(_fit_one, x=x, options=options), tasks, n_jobs, "curves")
     failures = [result for result in fits if isinstance(result, FailedFit)]
@@ -87,25 +112,17 @@ def fit_many(
         raise ValueError(f"no curve could be fitted; the first: {failures[0].reason}")
     for failure in failures:
         logging.getLogger("wavecred").warning("%s", failure)
-    return fits
+    return dict(zip(curves, fits, strict=True)) if isinstance(curves, Mapping) else fits
 
 
-def _rows(curves: Any) -> list[Any]:
-    # Iterating over a DataFrame would give its column names.
-    curves = np.asarray(curves) if hasattr(curves, "__array__") else curves
-    rows = list(curves) if np.iterable(curves) else []
-    if not any(isinstance(row, Curve) or np.iterable(row) for row in rows):
-        raise ValueError("fit_many takes a 2-D array or a list of curves; for one curve, use fit")
-    return rows
-
-
-def _sigma_for_each(sigma: ArrayLike | None, count: int) -> list[Any]:
+def _sigma_for_each(sigma: Any, count: int, x: Any) -> list[Any]:
     if sigma is None or np.ndim(sigma) < 2:
         return [sigma] * count
-    table = np.asarray(sigma)
+    one_each = np.shape(sigma) == (count, 1)
+    table = curves_of(np.asarray(sigma) if one_each and is_frame(sigma) else sigma, x)
     if len(table) != count:
         raise ValueError(f"sigma has {len(table)} rows, but there are {count} curves")
-    return [row.item() if row.size == 1 else row for row in table]
+    return [np.asarray(row).item() for row in table] if one_each else table
 
 
 def _fit_one(task: tuple[int, Any, Any], x: Any, options: dict[str, Any]) -> Fit | FailedFit:

@@ -58,6 +58,34 @@ def test_other_containers_and_options():
         assert_array_equal(fit.std, wc.fit(y, sigma=sigma).std)
 
 
+def test_a_frame_with_named_columns_holds_a_curve_in_each():
+    frame = pd.DataFrame(dict(zip("abcd", Y, strict=True)), index=X)
+    assert_same_as_single_fits(fits := wc.fit_many(frame))
+    assert [fit.curve.y_name for fit in fits] == list("abcd")
+    assert_same_as_single_fits(wc.fit_many(frame.T))
+    assert_same_as_single_fits(wc.fit_many(frame, sigma=0 * frame + 2), sigma=np.full(64, 2))
+    table = frame.reset_index(names="t")
+    assert_same_as_single_fits(wc.fit_many(table, x="t"))
+    assert_same_as_single_fits(wc.fit_many(list("abcd"), x="t", data=table))
+    named = wc.fit_many(dict(frame.items()))
+    assert list(named) == list("abcd")
+    assert_same_as_single_fits(named.values())
+
+
+def test_a_frame_that_could_run_either_way_is_refused_unless_x_tells():
+    frame = pd.DataFrame(np.tile(Y, (2, 1)), index=np.arange(1, 9), columns=X)
+    with pytest.raises(ValueError, match="either could be x"):
+        wc.fit_many(frame)
+    assert_same_as_single_fits(wc.fit_many(frame, x=X)[:4])
+    assert_same_as_single_fits(wc.fit_many(frame.T, x=X)[:4])
+
+
+def test_masked_values_are_missing():
+    holed = np.where(np.arange(64) % 7 == 3, -999, Y)
+    for fit, y in zip(wc.fit_many(np.ma.masked_equal(holed, -999)), holed, strict=True):
+        assert_array_equal(fit.mean, wc.fit(np.where(y == -999, np.nan, y)).mean)
+
+
 def test_a_bad_curve_is_reported_and_loses_no_other(caplog):
     fits = wc.fit_many([Y[0], np.full(64, np.inf), *Y[1:]], x=X)
     assert_same_as_single_fits(filter(None, fits))

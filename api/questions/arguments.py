@@ -8,8 +8,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from wavecred.alignment import on_x
 from wavecred.axis import spell
-from wavecred.inputs import numbers, positions
+from wavecred.curve import Curve
+from wavecred.inputs import positions
 from wavecred.view import View
 from wavecred.wavelets.arrays import Array
 
@@ -36,29 +38,25 @@ def width_in_x(view: View, width: Width) -> float:
 
 
 def range_in_x(view: View, start: Place, end: Place) -> tuple[float, float]:
-    """Return a range within the data on the samples' scale; None is the data's end."""
+    """Return a range on the samples' scale, cut to the data; None is the data's end."""
     first, last = map(float, view.inference.samples.x[[0, -1]])
     low = first if start is None else _place(view, start)
     high = last if end is None else _place(view, end)
-    slack = 1e-9 * (last - first)
-    if not first - slack <= low < high <= last + slack:
+    if not max(low, first) < min(high, last):
         whole = " to ".join(spell(view.axis.values(view.inference.samples.x[[0, -1]])))
         given = " to ".join(spell(view.axis.values(np.array([low, high]))))
         raise ValueError(f"the range must ascend and lie within the data, {whole}, not {given}")
     return max(low, first), min(high, last)
 
 
-def values_at(f: Values, x: NDArray[Any], name: str) -> Array:
-    """Return a number, an array or a function of x as one value for each of `x`."""
+def values_at(f: Values, x: NDArray[Any], name: str, curve: Curve | None = None) -> Array:
+    """Return a number, an array or a function of x as one value for each of `x`; see `on_x`."""
     given = f(x) if callable(f) else f
     if np.ndim(given) == 0:
         if not np.isfinite(value := _number(given)):
             raise ValueError(f"{name} must be a number, an array or a function, not {given!r}")
         return np.full(x.size, value)
-    values = numbers(given, name)
-    if values.size != x.size:
-        raise ValueError(f"{name} has {values.size} values, but x has {x.size}")
-    return values
+    return on_x(np.asanyarray(given), x, None, name) if callable(f) else on_x(f, x, curve, name)
 
 
 def _number(value: Any) -> float:
@@ -83,7 +81,7 @@ def _place(view: View, value: Any) -> float:
     kind = view.x.dtype.kind
     try:
         if kind == "M":
-            dates = positions([np.datetime64(value) if isinstance(value, str) else value])
+            dates = positions([np.datetime64(value) if str(value).isdigit() else value])
             return float(view.axis.numbers(dates)[0])
         days = _days(value) if kind == "m" else None
         if days is not None:

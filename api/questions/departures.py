@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
+from wavecred.alignment import interpolated
 from wavecred.curve import Curve
 from wavecred.inputs import as_curve
+from wavecred.plots.look import Look
 from wavecred.questions.arguments import Values, Width, values_at
 from wavecred.questions.averaged import averaged_band
 from wavecred.questions.bands import simultaneous_band
@@ -41,11 +43,11 @@ class Departures(Findings):
     side: Indices
     reference_name: str
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: "Axes | None" = None, **look: Unpack[Look]) -> "Axes":
         """Draw the band, the reference and the stretches, and return the axes."""
         from wavecred.plots.questions import plot_departures
 
-        return plot_departures(self, ax)
+        return plot_departures(self, ax, **look)
 
     def __repr__(self) -> str:
         title = f"Stretches where {self.band.y_name} leaves {self.reference_name}"
@@ -75,7 +77,7 @@ def fit_departures(
     if isinstance(reference, Curve):
         values = _interpolated(view, as_curve(reference, None, 1.0))
     else:
-        values = values_at(reference, view.x, "the reference")
+        values = values_at(reference, view.x, "the reference", view.curve)
     if np.isnan(values).all():
         raise ValueError("the reference has no value within the curve's range of x")
     name = f"{values[0]:g}" if (values == values[0]).all() else "the reference"
@@ -90,9 +92,4 @@ def fit_departures(
 def _interpolated(view: View, curve: Curve) -> Array:
     if curve.x.dtype.kind != view.x.dtype.kind:
         raise ValueError("the curve and the reference must both have numbers for x, or both dates")
-    seen = ~np.isnan(curve.y)
-    if not seen.any():
-        return np.full(view.x.size, np.nan)
-    x, group = np.unique(view.axis.numbers(curve.x[seen]), return_inverse=True)
-    y = np.bincount(group, curve.y[seen]) / np.bincount(group)
-    return np.interp(view.axis.numbers(view.x), x, y, left=np.nan, right=np.nan)
+    return interpolated(curve.x, curve.y, view.x, bridge_gaps=True)
