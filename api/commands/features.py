@@ -12,6 +12,7 @@ def register(subparsers: options.Subparsers) -> None:
         "list the rises, falls, peaks and dips that are real",
         "List the rises, falls, peaks and dips that the data establish, each with an interval.",
     )
+    options.add_look(parser)
     parser.set_defaults(run=run)
 
 
@@ -19,5 +20,5 @@ def run(args: argparse.Namespace) -> None:
     outputs = shared_steps.checked_outputs(args, args.file)
     fit = shared_steps.read_and_fit(args)
     features = fit.features(args.level)
-    outputs.write(features.table, shared_steps.one_panel(features.plot))
+    outputs.write(features.table, shared_steps.one_panel(features.plot, options.look(args)))
     shared_steps.report(args, outputs, features, fit)

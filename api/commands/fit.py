@@ -32,6 +32,7 @@ def register(subparsers: options.Subparsers) -> None:
     options.add_reading(parser, many=True)
     options.add_model(parser)
     options.add_results(parser)
+    options.add_look(parser)
     parser.add_argument(
         "--grid",
         help="report on other points: a count, START:STOP:STEP, or 1960-01:2000-01:6mo for dates "
@@ -70,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
         tables = {name: band_table(band, with_data=grid is None) for name, band in bands.items()}
         return stacked(tables) if many else tables.popitem()[1]
 
-    outputs.write(table, lambda: _figure(bands))
+    outputs.write(table, lambda: _figure(bands, args))
     outputs.say("\n\n".join(summaries[: 1 if len(summaries) > _MOST_SUMMARIES else None]))
     if many:
         outputs.say(f"\nFitted {len(bands)} of {len(bands) + len(failures)} curves.")
@@ -116,7 +117,7 @@ def _fit(
         return None, str(error)
 
 
-def _figure(bands: "dict[str, Band]") -> "Figure":
+def _figure(bands: "dict[str, Band]", args: argparse.Namespace) -> "Figure":
     from wavecred.plots.band import plot_panels
 
-    return plot_panels(bands)
+    return plot_panels(bands, **options.look(args))

@@ -1,9 +1,12 @@
 """Options that several subcommands share: each ``add_*`` has a function that reads them back."""
 
 import argparse
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import wavecred as wc
+
+if TYPE_CHECKING:
+    from wavecred.plots.look import Look
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[Any]"
 
@@ -116,6 +119,23 @@ def add_results(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--level", type=probability, default=0.95, help="default: 0.95")
     group.add_argument("--out", metavar="FILE", help="write the table (.csv, .tsv; - for stdout)")
     group.add_argument("--plot", metavar="FILE", help="write the figure (.png, .svg, .pdf)")
+
+
+def add_look(parser: argparse.ArgumentParser) -> None:
+    """Add the options of a plot along x."""
+    group = parser.add_argument_group("the plot's axes")
+    group.add_argument("--logx", action="store_true", help="a logarithmic x axis")
+    group.add_argument("--logy", action="store_true", help="a logarithmic y axis")
+    group.add_argument(
+        "--reverse-x",
+        action=argparse.BooleanOptionalAction,
+        help="let x fall from left to right (default: for ppm and wavenumbers)",
+    )
+
+
+def look(args: argparse.Namespace) -> "Look":
+    """Return the keywords for a result's ``plot``."""
+    return {"logx": args.logx, "logy": args.logy, "reverse_x": args.reverse_x}
 
 
 def add_jobs(parser: argparse.ArgumentParser) -> None:

@@ -33,6 +33,7 @@ def register(subparsers: options.Subparsers) -> None:
             metavar=("START", "END"),
             help=meaning,
         )
+    options.add_look(parser)
     parser.set_defaults(run=run)
 
 
@@ -51,7 +52,7 @@ def run(args: argparse.Namespace) -> None:
 
         plot_quantities(fit.band(args.level), areas, peaks, ax)
 
-    outputs.write(lambda: _table(intervals), shared_steps.one_panel(draw))
+    outputs.write(lambda: _table(intervals), shared_steps.one_panel(draw, options.look(args)))
     shared_steps.report(args, outputs, "\n".join(map(repr, intervals)), fit)
 
 

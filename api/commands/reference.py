@@ -23,6 +23,7 @@ def register(subparsers: options.Subparsers) -> None:
     choice.add_argument("--column", metavar="COL", help="a model curve in another column of FILE")
     choice.add_argument("--curve", metavar="FILE", help="a model curve in a file of two columns")
     shared_steps.add_width(parser, "compare moving averages over this width", required=False)
+    options.add_look(parser)
     parser.set_defaults(run=run)
 
 
@@ -32,7 +33,8 @@ def run(args: argparse.Namespace) -> None:
     fit = shared_steps.read_and_fit(args)
     departures = fit.departures(_reference(args), args.level, width=args.width)
     outputs.write(
-        lambda: shared_steps.departures_table(departures), shared_steps.one_panel(departures.plot)
+        lambda: shared_steps.departures_table(departures),
+        shared_steps.one_panel(departures.plot, options.look(args)),
     )
     shared_steps.report(args, outputs, departures, fit)
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from wavecred.files.output import Columns, Outputs
     from wavecred.fitted import Fit
+    from wavecred.plots.look import Look
     from wavecred.questions.departures import Departures
 
 
@@ -50,14 +51,16 @@ def read_and_fit(args: argparse.Namespace) -> "Fit":
     return wc.fit(wc.read(args.file, **options.reading(args)), **model)
 
 
-def one_panel(draw: Callable[["Axes"], Any]) -> Callable[[], "Figure"]:
+def one_panel(draw: Callable[["Axes"], Any], look: "Look | None" = None) -> Callable[[], "Figure"]:
     """Turn a result's ``plot`` into the figure that `Outputs.write` asks for."""
 
     def figure() -> "Figure":
-        from wavecred.plots.style import new_figure
+        from wavecred.plots.style import axes_with, new_figure
 
         made = new_figure()
-        draw(made.add_subplot())
+        ax = axes_with(made.add_subplot(), look or {})
+        draw(ax)
+        axes_with(ax, look or {})  # what was asked for outranks what the plot chose
         return made
 
     return figure

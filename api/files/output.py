@@ -6,8 +6,8 @@ import re
 import shutil
 import sys
 import uuid
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO, TypeAlias
@@ -42,6 +42,8 @@ class Outputs:
         """Refuse paths that cannot be written or that name an input. A table of "-" is stdout."""
         taken = {Path(os.path.realpath(name)): "an input" for name in inputs if name != "-"}
         table_path = plot_path = None
+        if table == "-" and sys.stdout is None:
+            raise ValueError("cannot write the table: standard output is closed")
         if table is not None and table != "-":
             table_path = _writable(table, tuple(_SEPARATORS), taken)
             taken[table_path] = "the table"
@@ -51,7 +53,9 @@ class Outputs:
 
     def say(self, text: object) -> None:
         """Print a summary, out of the way of a table on standard output."""
-        print(text, file=sys.stderr if self.table_to_stdout else sys.stdout)
+        if stream := sys.stderr if self.table_to_stdout else sys.stdout:
+            with _writing("the summary"):
+                print(text, file=stream, flush=True)
 
     def write(self, table: Callable[[], Columns], figure: Callable[[], "Figure"]) -> None:
         """Build whichever outputs were asked for, and put them in place once all are complete."""
@@ -66,16 +70,34 @@ class Outputs:
             if self.plot:
                 from wavecred.plots.style import save
 
-                save(figure(), drafts[self.plot])
+                drawn = figure()
+                with _writing(self.plot):
+                    save(drawn, drafts[self.plot])
             if self.table:
-                with drafts[self.table].open("w", encoding="utf-8", newline="") as stream:
-                    write_table(stream, table(), _SEPARATORS.get(self.table.suffix.lower(), ","))
+                separator = _SEPARATORS.get(self.table.suffix.lower(), ",")
+                draft = drafts[self.table]
+                with _writing(self.table), draft.open("w", encoding="utf-8", newline="") as stream:
+                    write_table(stream, table(), separator)
             if self.table_to_stdout:
-                write_table(sys.stdout, table())
+                with _writing("standard output"):
+                    write_table(sys.stdout, table())
+                    sys.stdout.flush()
             for path, draft in drafts.items():
-                if path.exists():
-                    shutil.copymode(path, draft)
-                draft.replace(path)
+                with _writing(path):
+                    if path.exists():
+                        shutil.copymode(path, draft)
+                    draft.replace(path)
+
+
+@contextmanager
+def _writing(name: Path | str) -> Iterator[None]:
+    """Name the user's file, not its draft, in an error."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise OSError(f"cannot write {name}: {(error.strerror or str(error)).lower()}") from error
 
 
 def write_table(stream: TextIO, columns: Columns, separator: str = ",") -> None:

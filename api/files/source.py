@@ -40,7 +40,7 @@ def load(path: str) -> bytes:
     """Return the contents of a file, or of standard input for "-", unpacked."""
     try:
         if path == "-":
-            data = sys.stdin.buffer.read(MAX_BYTES + 1)
+            data = sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""
         else:
             file = Path(path).expanduser()
             check_size(file.stat().st_size, MAX_BYTES, "bytes")
