@@ -47,7 +47,7 @@ class FailedFit:
 
 
 @overload
-def fit_many(  # type: ignore[overload-overlap]
+def fit_many(
     curves: Mapping[_Name, Any], x: Any = None, **options: Any
 ) -> dict[_Name, Fit | FailedFit]: ...
 @overload

@@ -91,7 +91,7 @@ def positions(ax: Axes, x: NDArray[Any]) -> Array:
     """
     if x.dtype.kind == "m":
         if ax.xaxis.get_units() is None:  # type: ignore[no-untyped-call]
-            ax.xaxis.set_units(time_unit(x))  # type: ignore[no-untyped-call]
+            ax.xaxis.set_units(time_unit(x))
         return np.asarray(x / ax.xaxis.get_units()[1])  # type: ignore[no-untyped-call]
     if x.dtype.kind != "M":
         return np.asarray(x, dtype=float)
@@ -151,7 +151,7 @@ def _legend_width(labels: list[str], columns: int) -> int:
 
 def _room(ax: Axes) -> tuple[int, int]:
     """Return how many letters fit along the axes' width and height."""
-    across, up = ax.bbox.size / ax.figure.dpi * _LETTERS_PER_INCH
+    across, up = np.array(ax.bbox.size) / ax.figure.dpi * _LETTERS_PER_INCH
     return max(int(across), 20), max(int(up), 20)
 
 
