@@ -34,6 +34,12 @@ def test_workers_change_nothing(n_jobs):
     assert study(n_jobs=n_jobs) == study() != study(rng=1)
 
 
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_the_multiprocessing_backend_changes_nothing():
+    with joblib.parallel_config(backend="multiprocessing", n_jobs=2):
+        assert_same_as_single_fits(wc.fit_many(Y, x=X))
+
+
 def test_a_dask_cluster_changes_nothing():
     cluster = LocalCluster(
         n_workers=2,

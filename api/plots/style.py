@@ -142,6 +142,8 @@ def legend_above(ax: Axes, columns: int = 4) -> None:
     )
     for text in legend.get_texts():
         text.set(parse_math=False, usetex=False)
+    for line in legend.get_lines():
+        line.set_markersize(max(line.get_markersize(), 3))  # a dense cloud's dots are tiny
 
 
 def _legend_width(labels: list[str], columns: int) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wavecred.alignment import on_x
-from wavecred.axis import spell
+from wavecred.axis import Axis, spell
 from wavecred.curve import Curve
 from wavecred.inputs import positions
 from wavecred.view import View
@@ -26,14 +26,19 @@ _DURATION = re.compile(rf"(\d+\.?\d*|\.\d+) ?({'|'.join(_DAYS)})")
 
 def width_in_x(view: View, width: Width) -> float:
     """Return a positive width on the samples' scale, where dates count in days."""
+    return length_in_x(view.axis, width)
+
+
+def length_in_x(axis: Axis, width: Width, name: str = "width") -> float:
+    """Return `width_in_x` for any length along `axis`, which messages call `name`."""
     days = _days(width)
-    dated = view.axis.origin is not None
+    dated = axis.origin is not None
     if days is not None and not dated:
-        raise ValueError(f"x is numbers, so the width must be a number, not {width!r}")
+        raise ValueError(f"x is numbers, so the {name} must be a number, not {width!r}")
     value = _number(width) if days is None else days
     if not 0 < value < np.inf:
         durations = f" of days, or a duration such as 30d (in {', '.join(_DAYS)})" * dated
-        raise ValueError(f"the width must be a positive number{durations}, not {width!r}")
+        raise ValueError(f"the {name} must be a positive number{durations}, not {width!r}")
     return value
 
 
