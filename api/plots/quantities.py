@@ -1,61 +1,82 @@
-"""Plots of areas, peaks and other quantities."""
+"""Plots of areas, extremes, crossings and other quantities."""
 
 from collections.abc import Sequence
+from typing import Unpack
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from wavecred.plots import style
 from wavecred.plots.band import extremes, plot_band
-from wavecred.plots.drawn import Band, Interval, Peak, Stretch
+from wavecred.plots.drawn import Band, Interval, Stretch
+from wavecred.plots.look import Look
+from wavecred.plots.overlay import layers
+from wavecred.wavelets.arrays import Array
 
 
-def plot_interval(interval: Interval, ax: Axes | None = None) -> Axes:
-    """Draw a histogram of a quantity's draws, with its estimate and limits."""
-    ax = style.axes_or_new(ax)
-    estimate, lower, upper = _places(ax, interval)
-    ax.hist(style.positions(ax, interval.draws), bins=40, color=style.GREY, alpha=0.7)
+def plot_interval(interval: Interval, ax: Axes | None = None, **look: Unpack[Look]) -> Axes:
+    """Draw a quantity's estimate and limits, over a histogram of any draws."""
+    ax = style.axes_with(ax, look)
+    colour, (estimate, lower, upper) = style.colour(ax, look), _places(ax, interval)
+    if drawn := interval.draws.size > 0:
+        ax.hist(style.positions(ax, interval.draws), bins="sqrt", color=style.GREY, alpha=0.6)
+    else:
+        ax.set_yticks([])
+        ax.margins(x=0.5)
     label = f"{100 * interval.level:g}% interval"
-    ax.axvspan(lower, upper, facecolor=(style.SKY, 0.4), zorder=0, label=label)
-    ax.axvline(estimate, color=style.BLUE, label="estimate")
-    style.label_axes(ax, interval.name, "posterior draws")
+    ax.axvspan(lower, upper, facecolor=style.shade(colour), zorder=0, label=label)
+    ax.axvline(estimate, color=colour, label=style.shown(look.get("label") or "estimate"))
+    style.label_axes(ax, interval.name, "posterior draws" * drawn)
     style.legend_above(ax)
     return ax
 
 
 def plot_quantities(
-    band: Band, areas: Sequence[Stretch], peaks: Sequence[Peak], ax: Axes | None = None
+    band: Band,
+    areas: Sequence[Stretch],
+    points: Sequence[tuple[Interval, Interval]],
+    ax: Axes | None = None,
+    **look: Unpack[Look],
 ) -> Axes:
-    """Draw the band, with each area shaded and each peak's two intervals as a cross."""
-    ax = plot_band(band, ax)
+    """Draw the band, with each area shaded and each point's intervals, x and y, as a cross."""
+    ax = plot_band(band, ax, **look)
     x, view = style.positions(ax, band.x), ax.get_ylim()
     kept = x[extremes(x, band.estimate)]
     for area in areas:
         start, end = style.positions(ax, np.array([area.start, area.end]))
         outline = np.concatenate([[start], kept[(kept > start) & (kept < end)], [end]])
         shade = ax.fill_between(outline, np.interp(outline, x, band.estimate), zorder=0)
-        shade.set(facecolor=(style.GREEN, 0.25), label="area" if area is areas[0] else None)
-    ax.set_ylim(view)  # zero may be far below the data
-    for peak in peaks:
-        (at, left, right), (height, low, high) = (
-            _places(ax, peak.position),
-            _places(ax, peak.height),
-        )
-        ax.plot(
-            [at, left, right, np.nan, at, at],
-            [height, height, height, np.nan, low, high],
-            marker="o",  # a cross can be too small to see
-            markersize=3.5,
-            markevery=[0],
-            color=style.RED,
-            linewidth=1.5,
-            zorder=5,
-            label="height and position" if peak is peaks[0] else None,
-        )
+        shade.set(facecolor=(layers(ax)[-1].line.get_color(), 0.15), label="area")
+    if areas:
+        ax.set_ylim(view)  # zero may be far below the data
+    for position, size in points:
+        (at, left, right), height = _places(ax, position), size.estimate
+        across = [at, left, right, np.nan, at, at]
+        _mark(ax, across, [height] * 3 + [np.nan, size.lower, size.upper], "size and position")
     style.legend_above(ax)
     return ax
 
 
-def _places(ax: Axes, interval: Interval) -> list[float]:
-    values = np.array([interval.estimate, interval.lower, interval.upper])
-    return [float(value) for value in style.positions(ax, values)]
+def plot_crossings(
+    band: Band,
+    crossings: Sequence[tuple[float, Interval]],
+    ax: Axes | None = None,
+    **look: Unpack[Look],
+) -> Axes:
+    """Draw the band, a line at each value, and on it the interval for its crossing."""
+    ax = plot_band(band, ax, **look)
+    for value, crossing in crossings:
+        ax.axhline(value, color=style.GREY, linestyle="--", linewidth=0.8)
+        if crossing:
+            _mark(ax, _places(ax, crossing).tolist(), [value] * 3, "crossing")
+    style.legend_above(ax)
+    return ax
+
+
+def _mark(ax: Axes, x: list[float], y: list[float], label: str) -> None:
+    """Draw intervals, with a dot at the first point in case they are too short to see."""
+    ax.plot(x, y, "o-", color=style.RED, ms=3.5, markevery=[0], lw=1.5, zorder=5, label=label)
+
+
+def _places(ax: Axes, interval: Interval) -> Array:
+    return style.positions(ax, np.array([interval.estimate, interval.lower, interval.upper]))

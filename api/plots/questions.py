@@ -1,7 +1,7 @@
 """Plots of features, and of departures from a reference."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from wavecred.plots import style
 from wavecred.plots.band import envelope, extremes, plot_band
 from wavecred.plots.drawn import Band, Departures, Finding
+from wavecred.plots.look import Look
 from wavecred.wavelets.arrays import Array
 
 _PURPLE = "#CC79A7"
@@ -18,12 +19,12 @@ _ROOM_FOR_BARS = 0.07
 _MOST_VECTOR_MARKS = 2000
 
 
-def plot_features(band: Band, found: Sequence[Finding], ax: Axes | None = None) -> Axes:
+def plot_features(band: Band, found: Sequence[Finding], ax: Axes | None = None, **look: Unpack[Look]) -> Axes:
     """Draw the fit, with bars under it for rises and falls, and marks on it for peaks and dips."""
     rises, falls, peaks, dips = (
         [f for f in found if f.kind == kind] for kind in ("rise", "fall", "peak", "dip")
     )
-    ax = plot_band(band, ax)
+    ax = plot_band(band, ax, **look)
     bottom, top = ax.get_ylim()
     ax.set_ylim(bottom - 0.03 * (top - bottom), top + 0.03 * (top - bottom))
     x, lift = style.positions(ax, band.x), 0.04 * (top - bottom)
@@ -31,18 +32,18 @@ def plot_features(band: Band, found: Sequence[Finding], ax: Axes | None = None) 
         if turns:
             start, end, position = _places(ax, turns)
             height = np.interp(position, x, band.estimate) + offset
-            look: dict[str, Any] = {"color": "black", "zorder": 5}
-            look["rasterized"] = len(turns) > _MOST_VECTOR_MARKS
-            ax.plot(*_segments(start, end, height), linewidth=0.8, **look)
-            ax.plot(position, height, marker, ms=3.5, label=turns[0].kind, **look)
+            pen: dict[str, Any] = {"color": "black", "zorder": 5}
+            pen["rasterized"] = len(turns) > _MOST_VECTOR_MARKS
+            ax.plot(*_segments(start, end, height), linewidth=0.8, **pen)
+            ax.plot(position, height, marker, ms=3.5, label=turns[0].kind, **pen)
     _draw_bars(ax, rises, falls)
     style.legend_above(ax)
     return ax
 
 
-def plot_departures(departures: Departures, ax: Axes | None = None) -> Axes:
+def plot_departures(departures: Departures, ax: Axes | None = None, **look: Unpack[Look]) -> Axes:
     """Draw the band and the reference, with bars under them where the band is above or below."""
-    ax = plot_band(departures.band, ax)
+    ax = plot_band(departures.band, ax, **look)
     known = ~np.isnan(departures.reference)
     x, reference = style.positions(ax, departures.band.x)[known], departures.reference[known]
     kept = extremes(x, reference)

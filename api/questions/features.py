@@ -1,14 +1,18 @@
 """The rises, falls, peaks and dips that the data establish."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
+
+import numpy as np
 
 from wavecred.bands.critical.values import check_level
 from wavecred.bands.features.established import established_features
 from wavecred.bayes.noise.model import SHORT_CURVE
+from wavecred.plots.look import Look
 from wavecred.questions.bands import simultaneous_band
 from wavecred.results.findings import Finding, Findings
 from wavecred.view import View
+from wavecred.wavelets.arrays import Array
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -41,11 +45,21 @@ class Features(Findings):
     def dips(self) -> tuple[Finding, ...]:
         return self._of_kind("dip")
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: "Axes | None" = None, **look: Unpack[Look]) -> "Axes":
         """Draw the fit with each feature's interval, and return the axes."""
         from wavecred.plots.questions import plot_features
 
-        return plot_features(simultaneous_band(self.view, self.level), self.found, ax)
+        return plot_features(simultaneous_band(self.view, self.level), self.found, ax, **look)
+
+    def _sizes(self) -> Array:
+        """Return how far each turn is from the curve's median, and each rise or fall goes."""
+        view, table = self.view, self.table()
+        start, end, position = (
+            np.interp(view.axis.numbers(table[name]), view.axis.numbers(view.x), view.mean)
+            for name in ("start", "end", "position")
+        )
+        turns = np.isin(table["kind"], ("peak", "dip"))
+        return np.abs(np.where(turns, position - np.median(view.mean), end - start))
 
     def __repr__(self) -> str:
         title = f"Features of {self.view.curve.y_name}, all at once at {100 * self.level:g}%"
@@ -64,6 +78,6 @@ class Features(Findings):
 def find_features(view: View, level: float) -> Features:
     """See `Fit.features`."""
     level = check_level(level)
-    data, rows = established_features(view.inference, level)
+    data, rows = established_features(view.fitted.inference, level)
     x = view.sample_positions(data)
     return Features(tuple(Finding(kind, *x[places]) for kind, *places in rows), level, view)

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,59 +11,20 @@ from numpy.typing import NDArray
 from wavecred.axis import spell
 from wavecred.bands.critical.values import check_level
 from wavecred.bands.features.area import area_limits
-from wavecred.bands.features.draws import central, draws_for_interval
-from wavecred.bands.features.extreme import extreme
+from wavecred.bands.features.draws import MOST_DRAWS, central, draws_for_interval
+from wavecred.bands.features.extreme import USUAL_DRAWS, Extreme, extreme
 from wavecred.bayes.posterior import batch_sizes
+from wavecred.plots.look import Look
 from wavecred.progress import progress
 from wavecred.questions.arguments import Place, range_in_x
 from wavecred.questions.bands import simultaneous_band
 from wavecred.results.base import Result
+from wavecred.results.interval import Interval, joined_table
 from wavecred.view import View
 from wavecred.wavelets.arrays import Array, Seed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class Interval(Result):
-    """Limits for one number.
-
-    Attributes
-    ----------
-    name : str
-    estimate, lower, upper : numbers, or dates for a position among dates
-    level : float
-    draws : array
-        The number's value in each posterior draw; empty if the limits took no draws.
-    remark : str
-        A caution, or nothing.
-    """
-
-    name: str
-    estimate: Any
-    lower: Any
-    upper: Any
-    level: float
-    draws: NDArray[Any]
-    remark: str = ""
-
-    def contains(self, value: Any) -> bool:
-        """Say whether `value` lies within the limits."""
-        return bool(self.lower <= value <= self.upper)
-
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Draw a histogram of the draws with the limits, and return the axes."""
-        from wavecred.plots.quantities import plot_interval
-
-        return plot_interval(self, ax)
-
-    def __repr__(self) -> str:
-        values = np.array([self.estimate, self.lower, self.upper])
-        if values.dtype.kind == "f" and self.upper > self.lower:
-            values = values.round(2 - int(np.floor(np.log10(self.upper - self.lower))))
-        text = "{}, {level:g}% interval {} to {}".format(*spell(values), level=100 * self.level)
-        return f"{self.name}: {text}" + f" ({self.remark})" * bool(self.remark)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -73,11 +35,11 @@ class Area(Interval):
     end: Any
     view: View
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: "Axes | None" = None, **look: Unpack[Look]) -> "Axes":
         """Draw the fit with the area shaded, and return the axes."""
         from wavecred.plots.quantities import plot_quantities
 
-        return plot_quantities(simultaneous_band(self.view, self.level), [self], [], ax)
+        return plot_quantities(simultaneous_band(self.view, self.level), [self], [], ax, **look)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -90,11 +52,16 @@ class Peak(Result):
     end: Any
     view: View
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def table(self) -> dict[str, NDArray[Any]]:
+        """Return one row: height and position, each also as NAME_lower and NAME_upper."""
+        return joined_table(height=self.height, position=self.position)
+
+    def plot(self, ax: "Axes | None" = None, **look: Unpack[Look]) -> "Axes":
         """Draw the fit with the two intervals as a cross, and return the axes."""
         from wavecred.plots.quantities import plot_quantities
 
-        return plot_quantities(simultaneous_band(self.view, self.height.level), [], [self], ax)
+        band = simultaneous_band(self.view, self.height.level)
+        return plot_quantities(band, [], [(self.position, self.height)], ax, **look)
 
     def __repr__(self) -> str:
         return f"{self.height}\n{self.position}"
@@ -135,7 +102,10 @@ def interval(
 def area(view: View, start: Place, end: Place, level: float) -> Area:
     """See `Fit.area`."""
     level, (low, high) = check_level(level), range_in_x(view, start, end)
-    estimate, lower, upper = area_limits(view.inference, low, high, level)
+    found = np.array(area_limits(view.inference, low, high, level))
+    if view.scale.is_bounded:
+        found = view.scale.clip(found / (high - low)) * (high - low)
+    estimate, lower, upper = found.tolist()
     ends = view.axis.values(np.array([low, high]))
     return Area(
         name="area from {} to {}".format(*spell(ends)),
@@ -143,7 +113,6 @@ def area(view: View, start: Place, end: Place, level: float) -> Area:
         lower=lower,
         upper=upper,
         level=level,
-        draws=np.empty(0),
         remark="x counts in days" * (view.axis.origin is not None),
         start=ends[0],
         end=ends[1],
@@ -156,35 +125,41 @@ def peak(
 ) -> Peak:
     """See `Fit.peak`."""
     level, (low, high) = check_level(level), range_in_x(view, start, end)
-    x = view.axis.numbers(view.x)
-    inside = np.flatnonzero((x >= low) & (x <= high))
-    if inside.size < 3:
-        raise ValueError(f"a peak needs a range that holds 3 or more points, not {inside.size}")
-    posterior, shown = view.reported
-    found = extreme(
-        posterior, shown, inside, dip, level, lambda m: _measured_draws(view, m, level, draws, rng)
-    )
-    best, first, last = found.best, found.first, found.last
+    draws = USUAL_DRAWS if draws is None else draws
+    if not isinstance(draws, Integral) or not USUAL_DRAWS <= draws <= MOST_DRAWS:
+        limits = f"from {USUAL_DRAWS} to {MOST_DRAWS:,}"
+        raise ValueError(f"draws must be a whole number {limits}, not {draws!r}")
+    inference = view.fitted.inference
+    x = np.union1d(inference.samples.x, inference.posterior_x)
+    inside, sign = points_within(x, low, high), -1 if dip else 1
+    generator = np.random.default_rng(rng)
+    found = extreme(inference.at(x)[0], x, inside, sign, level, int(draws), generator)
     ends = view.axis.values(np.array([low, high]))
     name = "{} {{}} in {} to {}".format("dip" if dip else "peak", *spell(ends))
-    height = Interval(
-        name=name.format("height"),
-        estimate=float(view.mean[best]),
-        lower=found.lower,
-        upper=found.upper,
-        level=level,
-        draws=found.heights,
-    )
-    position = Interval(
-        name=name.format("position"),
-        estimate=view.x[best],
-        lower=view.x[first],
-        upper=view.x[last],
-        level=level,
-        draws=view.x[found.places],
-        remark="it may lie at the range's end" * bool(first == inside[0] or last == inside[-1]),
-    )
+    sizes = view.scale.back(np.array(found.size))
+    height = Interval.of(name.format("height"), sizes, level, draws=view.scale.back(found.sizes))
+    position = extreme_position(view, name.format("position"), found, x[inside], level)
     return Peak(height, position, ends[0], ends[1], view)
+
+
+def points_within(x: Array, low: float, high: float) -> slice:
+    """Return the samples in a range, which must be enough to have a top between them."""
+    start, stop = int(x.searchsorted(low)), int(x.searchsorted(high, "right"))
+    if stop - start < 3:
+        raise ValueError(f"the range must hold 3 or more points, not {stop - start}")
+    return slice(start, stop)
+
+
+def extreme_position(view: View, name: str, found: Extreme, x: Array, level: float) -> Interval:
+    """Return the position of an extreme among the samples `x`, in the user's terms."""
+    at_end = found.position[1] <= x[0] or found.position[2] >= x[-1]
+    return Interval.of(
+        name,
+        view.axis.values(np.array(found.position)),
+        level,
+        draws=view.axis.values(found.positions),
+        remark="it may lie at the range's end" * bool(at_end),
+    )
 
 
 def _measured_draws(

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from wavecred.axis import spell
 from wavecred.results.base import Result
-
-_MOST_PRINTED = 40
+from wavecred.results.listings import listing, listing_as_html, shown_rows
 
 
 @dataclass(frozen=True)
@@ -55,16 +54,16 @@ class Findings(Result):
     def _of_kind(self, kind: str) -> tuple[Finding, ...]:
         return tuple(finding for finding in self.found if finding.kind == kind)
 
+    def _sizes(self) -> NDArray[Any]:
+        """Return what ranks the findings, for a listing that cannot show them all."""
+        return np.array([finding.end - finding.start for finding in self.found])
+
     def _listing(self) -> str:
-        if not self.found:
-            return "  none is established"
-        columns = [
-            [name, *spell(column)] for name, column in _columns(self.found[:_MOST_PRINTED]).items()
-        ]
-        padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in columns]
-        lines = [f"  {'  '.join(row)}".rstrip() for row in zip(*padded, strict=True)]
-        hidden = len(self.found) - _MOST_PRINTED
-        return "\n".join(lines + [f"  and {hidden} more"] * (hidden > 0))
+        columns = _columns([self.found[row] for row in shown_rows(len(self), self._sizes)])
+        return listing({name: spell(column) for name, column in columns.items()}, len(self))
+
+    def _repr_html_(self) -> str:
+        return listing_as_html(self._caption(), self.table(), self._sizes)
 
 
 def _columns(found: Sequence[Finding]) -> dict[str, NDArray[Any]]:

@@ -7,8 +7,8 @@ coverage. A prior that shrinks gains next to nothing here, and moves area across
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import stdtrit
 
+from wavecred.bands.features.linear import noise_covariance, student_quantile
 from wavecred.bayes.inference import Inference
 from wavecred.bayes.posterior import Posterior
 from wavecred.bayes.sampling.interpolation import bridge
@@ -48,12 +48,8 @@ def area_interval(
 ) -> tuple[float, float, float]:
     """Return the area's estimate and limits; `unseen` is the variance from between the samples."""
     weights = trapezoid_weights(data.x, start, end)
-    spread = np.trim_zeros(weights * data.noise.sd)
-    variance = spread @ spread + sum(
-        2 * rho * (spread[lag:] @ spread[:-lag])
-        for lag, rho in enumerate(data.noise.correlation[1 : spread.size], 1)
-    )
-    reach = -stdtrit(min(data.noise.dof, 1e12), (1 - level) / 2) * np.sqrt(variance + unseen)
+    variance = noise_covariance(weights[None], data.noise)[0, 0]
+    reach = student_quantile(data.noise.dof, level) * np.sqrt(variance + unseen)
     area = float(weights @ data.y)
     return area, area - float(reach), area + float(reach)
 
