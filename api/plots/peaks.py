@@ -59,7 +59,7 @@ def _label_largest(ax: Axes, x: Array, tops: Array, heights: Array, labels: Sequ
     ax.autoscale_view()
     points = ax.transData.transform(np.column_stack([x, tops]))[:, 0] * 72 / ax.figure.dpi
     taken: list[float] = vars(ax).setdefault("_wavecred_labelled", [])
-    rows = []
+    rows: list[int] = []
     for row in np.argsort(-np.abs(heights))[: 2 * _MOST_LABELS]:
         if len(rows) < _MOST_LABELS and all(abs(points[row] - p) > _LABEL_POINTS for p in taken):
             taken.append(points[row])
@@ -81,4 +81,4 @@ def _label_largest(ax: Axes, x: Array, tops: Array, heights: Array, labels: Sequ
     room = _ROOM_PER_LETTER * max((len(labels[row]) for row in rows), default=0)
     below, above = room * (heights[rows] < 0).any(), room * (heights[rows] > 0).any()
     to_data = ax.transAxes + ax.transData.inverted()
-    ax.set_ylim(to_data.transform([(0, -below), (0, 1 + above)])[:, 1])
+    ax.set_ylim(*to_data.transform([(0, -below), (0, 1 + above)])[:, 1])

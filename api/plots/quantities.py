@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from wavecred.plots import style
 from wavecred.plots.band import extremes, plot_band
-from wavecred.plots.drawn import Band, Interval, Stretch
+from wavecred.plots.drawn import Band, Interval, Peak, Stretch
 from wavecred.plots.look import Look
 from wavecred.plots.overlay import layers
 from wavecred.wavelets.arrays import Array
@@ -34,11 +34,11 @@ def plot_interval(interval: Interval, ax: Axes | None = None, **look: Unpack[Loo
 def plot_quantities(
     band: Band,
     areas: Sequence[Stretch],
-    points: Sequence[tuple[Interval, Interval]],
+    peaks: Sequence[Peak],
     ax: Axes | None = None,
     **look: Unpack[Look],
 ) -> Axes:
-    """Draw the band, with each area shaded and each point's intervals, x and y, as a cross."""
+    """Draw the band, with each area shaded and each peak's two intervals as a cross."""
     ax = plot_band(band, ax, **look)
     x, view = style.positions(ax, band.x), ax.get_ylim()
     kept = x[extremes(x, band.estimate)]
@@ -49,7 +49,7 @@ def plot_quantities(
         shade.set(facecolor=(layers(ax)[-1].line.get_color(), 0.15), label="area")
     if areas:
         ax.set_ylim(view)  # zero may be far below the data
-    for position, size in points:
+    for position, size in ((peak.position, peak.height) for peak in peaks):
         (at, left, right), height = _places(ax, position), size.estimate
         across = [at, left, right, np.nan, at, at]
         _mark(ax, across, [height] * 3 + [np.nan, size.lower, size.upper], "size and position")

@@ -19,7 +19,9 @@ _ROOM_FOR_BARS = 0.07
 _MOST_VECTOR_MARKS = 2000
 
 
-def plot_features(band: Band, found: Sequence[Finding], ax: Axes | None = None, **look: Unpack[Look]) -> Axes:
+def plot_features(
+    band: Band, found: Sequence[Finding], ax: Axes | None = None, **look: Unpack[Look]
+) -> Axes:
     """Draw the fit, with bars under it for rises and falls, and marks on it for peaks and dips."""
     rises, falls, peaks, dips = (
         [f for f in found if f.kind == kind] for kind in ("rise", "fall", "peak", "dip")

@@ -68,7 +68,9 @@ def crossing(view: View, value: float, level: float, last: bool) -> Crossing:
     else:
         numbers = way * np.array(found)
         numbers[1:].sort()
-        remark = f"it may lie {'after' if last else 'before'} the data" * bool(found[1] <= way * x[::way][0])
+        remark = f"it may lie {'after' if last else 'before'} the data" * bool(
+            found[1] <= way * x[::way][0]
+        )
         limits = view.axis.values(numbers)
     name = f"{'last' if last else 'first'} crossing of {value:g}"
     more = {"value": float(value), "established": found is not None, "view": view}

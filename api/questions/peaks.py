@@ -82,8 +82,8 @@ class PeakTable(Result):
             return self._with(self._lines[index])
         line = self._lines[index]
         limits = self._with([line])._limits
-        parts = (Interval.of(name, limits(name)[0], self.level) for name in _MEASURES)
-        return PeakRow(_kind(line), *parts, *(getattr(line, mark) for mark in _NOTES))
+        parts: dict[str, Any] = {n: Interval.of(n, limits(n)[0], self.level) for n in _MEASURES}
+        return PeakRow(_kind(line), **parts, **{mark: getattr(line, mark) for mark in _NOTES})
 
     def by_height(self) -> PeakTable:
         """Return the table with the highest peaks, or deepest dips, first."""
@@ -131,7 +131,10 @@ class PeakTable(Result):
 
         ends = np.array([line.ends for line in self._lines]).reshape(-1, 2)
         base = np.array([line.base for line in self._lines]).reshape(-1, 2)
-        band, baselines = simultaneous_band(self.view, self.level), (self.view.axis.values(ends), base)
+        band, baselines = (
+            simultaneous_band(self.view, self.level),
+            (self.view.axis.values(ends), base),
+        )
         return plot_peaks(band, self.table(), baselines, self._labels(), ax, **look)
 
     def _with(self, lines: Iterable[Line]) -> PeakTable:
@@ -142,9 +145,7 @@ class PeakTable(Result):
         return self.view.axis.values(values) if name == "position" else values
 
     def _labels(self) -> list[str]:
-        return [
-            spell(rounded(row[:1], row[2] - row[1], 2))[0] for row in self._limits("position")
-        ]
+        return [spell(rounded(row[:1], row[2] - row[1], 2))[0] for row in self._limits("position")]
 
     def _sizes(self) -> Array:
         return np.abs(self._limits("height")[:, 0])

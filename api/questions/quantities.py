@@ -61,7 +61,7 @@ class Peak(Result):
         from wavecred.plots.quantities import plot_quantities
 
         band = simultaneous_band(self.view, self.height.level)
-        return plot_quantities(band, [], [(self.position, self.height)], ax, **look)
+        return plot_quantities(band, [], [self], ax, **look)
 
     def __repr__(self) -> str:
         return f"{self.height}\n{self.position}"

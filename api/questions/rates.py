@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -109,7 +110,7 @@ class Derivative(Result):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Steepest(Result):
-    """An `Interval` each for the greatest `slope`, which is negative in a fall, and its `position`."""
+    """An `Interval` each for the greatest `slope`, negative in a fall, and its `position`."""
 
     slope: Interval
     position: Interval
@@ -125,7 +126,8 @@ class Steepest(Result):
         from wavecred.plots.quantities import plot_quantities
 
         band = derivative(self._view, None, self._relative).band(self.slope.level)
-        return plot_quantities(band, [], [(self.position, self.slope)], ax, **look)
+        top = SimpleNamespace(position=self.position, height=self.slope)
+        return plot_quantities(band, [], [top], ax, **look)
 
     def __repr__(self) -> str:
         return f"{self.slope}\n{self.position}"

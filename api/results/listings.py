@@ -43,7 +43,7 @@ def rounded(values: NDArray[Any], width: Any, digits: int = 3) -> NDArray[Any]:
     """Round numbers, dates or durations to about so many digits of an interval's `width`."""
     if values.dtype.kind in "mM":
         fine_enough = (u for u in _DATE_UNITS if np.timedelta64(10 ** (digits - 2), u) <= width)
-        unit = next(fine_enough, "us")
+        unit: Any = next(fine_enough, "us")
         half = np.timedelta64(1, unit).astype("m8[us]") // 2
         return np.asarray((values + half).astype(f"{values.dtype.kind}8[{unit}]"))
     if not 0 < width < np.inf:

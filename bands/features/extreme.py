@@ -61,7 +61,9 @@ def extreme(
     variance, steps, lead, tilt = variances_from_draws(posterior.first_reading, measure, draws, rng)
     correlations, dof = neighbour_correlations(variance, steps), 1 / (1 / posterior.dof + 1 / draws)
     # Only a lead in one direction rules a place out.
-    margin = student_quantile(dof, max(2 * level - 1, level / 2)) * np.sqrt(lead) + mean - mean[best]
+    margin = (
+        student_quantile(dof, max(2 * level - 1, level / 2)) * np.sqrt(lead) + mean - mean[best]
+    )
     first, last = np.flatnonzero(margin >= 0)[[0, -1]]
     reach = student_quantile(dof, level) * float(np.sqrt(tilt))
     apex, low, high, gain = _between_samples(along, mean, best, parabola @ mean[three], reach)
@@ -83,7 +85,9 @@ def extreme(
         low, high = _with_cells(along, real.points[rivals] - inside.start, low, high)
     lower, upper = sorted((float(sign * lower), float(sign * upper)))
     sizes, positions = np.concatenate(tops).T
-    return Extreme((sign * (mean[best] + gain), lower, upper), (apex, low, high), sign * sizes, positions)
+    return Extreme(
+        (sign * (mean[best] + gain), lower, upper), (apex, low, high), sign * sizes, positions
+    )
 
 
 def _parabola(x: Array, at: float) -> Array:

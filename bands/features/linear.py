@@ -37,9 +37,7 @@ def student_quantile(dof: float, level: float) -> float:
     return float(-stdtrit(min(dof, 1e12), (1 - level) / 2))
 
 
-def ratio_limits(
-    above: Linearised, below: Linearised, noise: Noise, level: float
-) -> Limits:
+def ratio_limits(above: Linearised, below: Linearised, noise: Noise, level: float) -> Limits:
     """Return the ratio and Fieller's limits, which are infinite if `below` may be zero."""
     start = min(above.start, below.start)
     weights = np.zeros((2, max(part.start + part.weights.size for part in (above, below)) - start))

@@ -1,9 +1,10 @@
 """Which turns of a curve are lines, how far each reaches, and where its baseline is read.
 
-All lengths are in a line's own half widths, one for each side, so nothing here depends on the noise.
+All lengths are in a line's own half widths, one for each side, so none depends on the noise.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -60,7 +61,9 @@ class Setting:
         return y0 + (y1 - y0) / (x1 - x0) * (at - x0)
 
 
-def find_lines(x: Array, f: Array, turns: Indices, signs: Indices, dip: bool | None) -> list[Outline]:
+def find_lines(
+    x: Array, f: Array, turns: Indices, signs: Indices, dip: bool | None
+) -> list[Outline]:
     """Return the outlines of the peaks, the dips, or with None those that leave the baseline.
 
     `turns` are the places of alternating maxima and minima of `f`.
@@ -70,7 +73,9 @@ def find_lines(x: Array, f: Array, turns: Indices, signs: Indices, dip: bool | N
         g, top = sign * f[first : last + 1], at - first
         prominence = g[top] - max(g[: top + 1].min(), g[top:].min())
         line = _at_half(x[first : last + 1], g - g[top] + prominence, top, sign)
-        sides = (between(x, line.reach(s, 1), line.reach(s, 1) + 4 * s * line.width) for s in (-1, 1))
+        sides = (
+            between(x, line.reach(s, 1), line.reach(s, 1) + 4 * s * line.width) for s in (-1, 1)
+        )
         departures.append(sign * (f[at] - sum(_median(f[side]) for side in sides) / 2))
         prominences.append(prominence)
         found.append(line)
@@ -84,7 +89,7 @@ def find_lines(x: Array, f: Array, turns: Indices, signs: Indices, dip: bool | N
 
 def settings(x: Array, f: Array, lines: list[Outline]) -> list[Setting]:
     """Return each line's setting among the others."""
-    borders = [x[0], *(_border(x, f, *pair) for pair in zip(lines, lines[1:], strict=False)), x[-1]]
+    borders = [x[0], *(_border(x, f, *pair) for pair in pairwise(lines)), x[-1]]
     found = []
     for place, line in enumerate(lines):
         feet = tuple(_foot(x, f, lines, borders, place, side) for side in (-1, 1))

@@ -42,6 +42,8 @@ def posterior_slopes(posterior: Posterior, x: Array) -> Slopes:
     """Return the law of ``gradient(f, x)``."""
     lags = [lagged_covariance(posterior, lag) for lag in range(4)]
     known, dof = [lag for lag in lags if lag is not None], posterior.dof
+    variance: Array
+    steps: Array
     if len(known) == len(lags):
         variance, shared = (_gradient_covariance(known, x, lag) for lag in (0, 1))
         variance = np.maximum(variance, np.finfo(float).eps * known[0] / np.gradient(x) ** 2)
