@@ -74,10 +74,7 @@ def fit_departures(
     view: View, reference: Values | Curve, level: float, width: Width | None
 ) -> Departures:
     """See `Fit.departures`."""
-    if isinstance(reference, Curve):
-        values = _interpolated(view, as_curve(reference, None, 1.0))
-    else:
-        values = values_at(reference, view.x, "the reference", view.curve)
+    values = reference_values(view, reference, "the reference")
     if np.isnan(values).all():
         raise ValueError("the reference has no value within the curve's range of x")
     name = f"{values[0]:g}" if (values == values[0]).all() else "the reference"
@@ -89,7 +86,11 @@ def fit_departures(
     return departures(band, averaged, name)
 
 
-def _interpolated(view: View, curve: Curve) -> Array:
+def reference_values(view: View, reference: Values | Curve, name: str) -> Array:
+    """Return a number, array, Series, function or `Curve` on ``view.x``; NaN where it has none."""
+    if not isinstance(reference, Curve):
+        return values_at(reference, view.x, name, view.curve)
+    curve = as_curve(reference, None, 1.0)
     if curve.x.dtype.kind != view.x.dtype.kind:
-        raise ValueError("the curve and the reference must both have numbers for x, or both dates")
+        raise ValueError(f"the curve and {name} must both have numbers for x, or both dates")
     return interpolated(curve.x, curve.y, view.x, bridge_gaps=True)
