@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from html import escape
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from wavecred.bands.critical.values import sd_of_draws
 from wavecred.curve import MAX_POINTS, Curve
 from wavecred.inputs import positions
+from wavecred.plots.look import Look
 from wavecred.progress import waiting
 from wavecred.questions.arguments import Place, Values, Width
 from wavecred.questions.averaged import AveragedBand, averaged_band
@@ -24,6 +25,7 @@ from wavecred.questions.features import Features, find_features
 from wavecred.questions.quantities import Area, Interval, Peak, area, interval, peak
 from wavecred.results.band import Band
 from wavecred.results.base import Result
+from wavecred.results.noise import FitNoise
 from wavecred.results.summary import summarise
 from wavecred.view import View
 from wavecred.wavelets.arrays import Array, Indices, Seed, read_only
@@ -46,8 +48,12 @@ class Fit(Result):
         The sorted distinct x from the first value to the last, rows without a y included.
     mean, std : (n,) arrays
         The estimate, and the standard deviation of the draws, which is large at an outlier.
+    noise : FitNoise
+        It prints itself, and has `sd`, `correlation`, `table` and `plot`.
     sigma : (n,) array
-        The noise's standard deviation for one row.
+        ``noise.sd``: the noise's standard deviation for one row.
+    trend, cycle : Fit
+        With ``season=``. The cycle stands on one period and averages 0; in logs it is a factor.
     outliers : int array
         Rows of `curve`, from 0, that are lone far-out points.
     curve : Curve
@@ -75,9 +81,26 @@ class Fit(Result):
         return read_only(self._view.scale.sd_back(posterior.mean[shown], sd))
 
     @cached_property
+    def noise(self) -> FitNoise:
+        return FitNoise(self._view)
+
+    @property
     def sigma(self) -> Array:
-        samples = self._view.inference.samples
-        return read_only(np.interp(self._view.axis.numbers(self.x), samples.x, samples.row_sd))
+        return self.noise.sd
+
+    @property
+    def trend(self) -> Fit:
+        return Fit(replace(self._parts[0], x=self.x))
+
+    @property
+    def cycle(self) -> Fit:
+        return Fit(self._parts[1])
+
+    @property
+    def _parts(self) -> tuple[View, View]:
+        if self._view.parts is None:
+            raise AttributeError("only a fit with season= has a trend and a cycle")
+        return self._view.parts
 
     @property
     def outliers(self) -> Indices:
@@ -120,9 +143,9 @@ class Fit(Result):
         """Return the columns x, estimate, lower and upper of the simultaneous band, and std."""
         return self.band(level).table() | {"std": self.std}
 
-    def plot(self, ax: Axes | None = None, *, level: float = 0.95) -> Axes:
+    def plot(self, ax: Axes | None = None, *, level: float = 0.95, **look: Unpack[Look]) -> Axes:
         """Draw the data, the estimate and the simultaneous band, and return the axes."""
-        return self.band(level).plot(ax)
+        return self.band(level).plot(ax, **look)
 
     def ball(self, kind: str = "multiscale", level: float = 0.95, **options: Any) -> CurveBall:
         """Return an "l2", "ellipsoid" or "multiscale" credible ball.
@@ -148,13 +171,13 @@ class Fit(Result):
     def averaged_band(self, width: Width, level: float = 0.95) -> AveragedBand:
         """Return a simultaneous band for the true curve's moving average, whatever the curve.
 
-        It uses the observations and the noise model, and no prior.
+        It uses the observations and the noise model, and no prior. In logs it is geometric.
 
         Parameters
         ----------
         width : float, timedelta or str
-            The average at x is over the rows within ``width / 2`` of it, weighted by their error
-            bars if they have any. For dates: days, a timedelta, or text such as "30d" or "1y".
+            Of the window around each x, which near an end moves inwards to stay whole. Rows are
+            weighted by their error bars, if any. For dates: days, a timedelta, or "30d" or "1y".
         level : float
 
         Returns
@@ -162,7 +185,7 @@ class Fit(Result):
         AveragedBand
             Its ``smooth(f)`` is the average that it covers.
         """
-        return averaged_band(self._view, self._view.inference.possibly_real, width, level)
+        return averaged_band(self._view, None, width, level)
 
     def features(self, level: float = 0.95) -> Features:
         """Return the rises, falls, peaks and dips that the data establish, whatever the curve.

@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from wavecred.axis import Axis
+from wavecred.bayes.cycles.circle import Sigma
 from wavecred.bayes.pipeline import infer
 from wavecred.bayes.posterior import Prior
+from wavecred.bayes.sampling.observations import FEWEST_POINTS
+from wavecred.bayes.scale import Scale
 from wavecred.curve import Curve
+from wavecred.cycles import folded_view, seasonal_view
 from wavecred.fitted import Fit
 from wavecred.inputs import as_curve, columns, single_sigma
 from wavecred.progress import waiting
-from wavecred.scales import Bounds, chosen_scale
+from wavecred.questions.arguments import Width, length_in_x
+from wavecred.scales import Bounds, chosen_scale, warn_if_contradicted
 from wavecred.view import View
+from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.filters import filters
 
 _OUTLIER_CHOICES = ("span", "drop", "keep")
+_POINTWISE_NOISES = ("auto", "white", "varying", "counts")
 
 
 def fit(
@@ -29,6 +37,8 @@ def fit(
     sigma: ArrayLike | None = None,
     log: bool = False,
     bounds: Bounds = None,
+    period: Width | None = None,
+    season: Width | None = None,
     noise: str = "auto",
     outliers: str = "span",
     prior: Prior | None = None,
@@ -52,6 +62,11 @@ def fit(
         Fit the logs of positive values. `sigma` and all results are still in y's own units.
     bounds : (lower, upper), optional
         Where the curve is known to lie; None leaves a side open. By default counts get (0, None).
+    period : float, timedelta or str, optional
+        The curve repeats with this period, in x's units: fit it on x mod period, with no seam.
+    season : float, timedelta or str, optional
+        The curve is a trend plus a cycle of this length, such as 12, or "1y" for dates. The fit
+        then has `trend` and `cycle`.
     noise : str
         "auto" finds the kind of noise from the data. To state it: "white", "correlated",
         "ar1:PHI", "ma:WIDTH", "varying" (along x) or "counts" (growing with the signal).
@@ -77,23 +92,39 @@ def fit(
         raise ValueError(f"outliers must be one of {', '.join(_OUTLIER_CHOICES)}, not {outliers!r}")
     if prior is not None and (isinstance(prior, type) or not hasattr(prior, "condition")):
         raise ValueError(f"prior must be one such as Gaussian() or SpikeSlab(), not {prior!r}")
+    if period is not None and season is not None:
+        raise ValueError("give period= for a curve that repeats, or season= if it has a trend too")
     if wavelet is not None:
         filters(wavelet)
     y, x, sigma = columns(data, y, x, sigma)
     curve = as_curve(y, x, sigma)
     scale = chosen_scale(curve.y, log, bounds)
+    rows = _rows(curve, scale, single_sigma(sigma))
+    on_line = partial(infer, noise=noise, outliers=outliers, prior=prior, wavelet=wavelet)
+    # Folding mixes the rows, so a correlation between neighbours in x says nothing of the phases.
+    folded = partial(on_line, noise=noise if noise in _POINTWISE_NOISES else "auto")
+    with waiting("fitting", curve.y.size):
+        if period is not None:
+            length = length_in_x(Axis.of(curve.x), period, "period")
+            if not np.ptp(rows[0]) > length:
+                folded = on_line
+            elif noise not in _POINTWISE_NOISES:
+                raise ValueError(f"folding mixes the rows, so period= cannot use noise={noise!r}")
+            view = folded_view(folded, curve, scale, rows, length)
+        elif season is not None:
+            length = length_in_x(Axis.of(curve.x), season, "season")
+            view = seasonal_view(on_line, folded, curve, scale, rows, length)
+        else:
+            view = View.of(on_line(*rows), curve, scale)
+    warn_if_contradicted(view)
+    return Fit(view)
+
+
+def _rows(curve: Curve, scale: Scale, sigma: float | None) -> tuple[Array, Array, Sigma]:
+    """Return the x, y and sd of the rows that have a value, as floats on the scale of the fit."""
     seen = ~np.isnan(curve.y)
-    stated = single_sigma(sigma) if curve.error is None else curve.error[seen]
-    axis = Axis.of(curve.x) if seen.any() else Axis()
-    where = axis.numbers(curve.x) if seen.any() else curve.y
-    with waiting("fitting", seen.size):
-        inference = infer(
-            where[seen],
-            scale.forward(curve.y[seen]),
-            None if stated is None else scale.forward_sd(curve.y[seen], stated),
-            noise=noise,
-            outliers=outliers,
-            prior=prior,
-            wavelet=wavelet,
-        )
-    return Fit(View.of(inference, curve, scale))
+    if not seen.any():
+        raise ValueError(f"a fit needs values at {FEWEST_POINTS} or more distinct x, not 0")
+    y, stated = curve.y[seen], sigma if curve.error is None else curve.error[seen]
+    sd = None if stated is None else scale.forward_sd(y, stated)
+    return Axis.of(curve.x).numbers(curve.x)[seen], scale.forward(y), sd

@@ -1,14 +1,19 @@
 """The options `log=` and `bounds=`, checked against the data."""
 
+import warnings
 from numbers import Real
 from typing import TypeAlias
 
 import numpy as np
 
+from wavecred.axis import spell
 from wavecred.bayes.scale import Scale
+from wavecred.view import View
 from wavecred.wavelets.arrays import Array
 
 Bounds: TypeAlias = tuple[float | None, float | None] | None
+
+_CONTRADICTION = 6.0  # posterior sds
 
 
 def chosen_scale(y: Array, log: bool = False, bounds: Bounds = None) -> Scale:
@@ -27,6 +32,24 @@ def chosen_scale(y: Array, log: bool = False, bounds: Bounds = None) -> Scale:
     if log and upper <= 0:
         raise ValueError(f"a fit in logs needs a positive upper bound, not {upper:g}")
     return Scale(bool(log), lower, upper)
+
+
+def warn_if_contradicted(view: View) -> None:
+    """Warn if the curve plainly passes a bound, where its band would shrink to nothing."""
+    if not view.scale.is_bounded:
+        return
+    fitted = view.fitted.inference
+    mean, (lower, upper) = (
+        fitted.posterior.mean,
+        view.scale.forward([view.scale.lower, view.scale.upper]),
+    )
+    beyond = np.maximum(lower - mean, mean - upper)
+    if (beyond > 0).any() and (beyond > _CONTRADICTION * np.sqrt(fitted.posterior.variance)).any():
+        worst = int(beyond.argmax())
+        (place,) = spell(view.axis.values(fitted.posterior_x[[worst]]))
+        value = view.inference.posterior.mean[worst]
+        message = f"the data contradict the bounds: at {place} the curve is near {value:.3g}"
+        warnings.warn(f"{message}, but the band is held within them", stacklevel=3)
 
 
 def _limits(bounds: Bounds) -> tuple[float, float]:

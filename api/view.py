@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from wavecred.alignment import on_x
 from wavecred.axis import Axis
 from wavecred.bayes.inference import Inference
 from wavecred.bayes.posterior import Posterior, stream
 from wavecred.bayes.sampling.observations import Observations
 from wavecred.bayes.scale import Scale, exponentiated
 from wavecred.curve import Curve
-from wavecred.inputs import numbers
 from wavecred.wavelets.arrays import Array, Immutable, Indices, read_only, with_read_only_arrays
 
 _PLAIN = Scale()
@@ -38,6 +38,10 @@ class View(Immutable):
         The fit itself, if it was of logs; see `fitted`.
     period : float or None
         That by which x was folded.
+    parts : (trend, cycle) or None
+        The views of a series with a season.
+    notes : pairs of label and text
+        For the summary.
     """
 
     inference: Inference
@@ -47,14 +51,18 @@ class View(Immutable):
     scale: Scale = _PLAIN
     logs: Inference | None = None
     period: float | None = None
+    parts: "tuple[View, View] | None" = None
+    notes: tuple[tuple[str, str], ...] = ()
 
     @staticmethod
-    def of(inference: Inference, curve: Curve, scale: Scale = _PLAIN) -> "View":
+    def of(
+        inference: Inference, curve: Curve, scale: Scale = _PLAIN, axis: Axis | None = None
+    ) -> "View":
         """Return the view on the curve's own x, from the first sample to the last.
 
-        The inference is of ``scale.forward(curve.y)`` against x on ``Axis.of(curve.x)``.
+        The inference is of ``scale.forward(curve.y)`` against x on `axis`, by default the curve's.
         """
-        axis, x = Axis.of(curve.x), np.unique(curve.x)
+        axis, x = axis or Axis.of(curve.x), np.unique(curve.x)
         where, (first, last) = axis.numbers(x), inference.samples.x[[0, -1]]
         x = x[(where >= first) & (where <= last)]
         if scale.log:
@@ -96,8 +104,20 @@ class View(Immutable):
     def extent(self) -> NDArray[Any]:
         """The least and the greatest x at which the curve is known, in the user's terms."""
         if self.period is not None:
-            return np.array([0, self.period])
+            return self.axis.values(np.array([0, self.period]))
         return self.sample_positions(self.inference.samples)[[0, -1]]
+
+    @property
+    def remarks(self) -> dict[str, str]:
+        """Lines for the summary about the scale and the cycle, by their labels."""
+        lower, values = self.scale.lower, self.inference.samples.y
+        if lower == 0 and values.min() > 2 * np.ptp(values):  # out of any band's reach
+            lower = -np.inf
+        limits = (("least", lower), ("most", self.scale.upper))
+        words = ["fitted in logs, and reported in the data's units"] * self.scale.log
+        if bounds := [f"at {side} {value:g}" for side, value in limits if np.isfinite(value)]:
+            words.append(f"the curve is {' and '.join(bounds)}")
+        return ({"scale": "; ".join(words)} if words else {}) | dict(self.notes)
 
     @property
     def labels(self) -> dict[str, Any]:
@@ -120,9 +140,7 @@ class View(Immutable):
 
     def observed_values(self, f: ArrayLike) -> Array:
         """Return a curve that is given on `x` at the samples."""
-        values = numbers(f, "the curve")
-        if values.size != self.x.size:
-            raise ValueError(f"the curve has {values.size} values, but the fit has {self.x.size}")
+        values = on_x(f, self.x, self.curve, "the curve")
         return np.interp(self.inference.samples.x, self.axis.numbers(self.x), values)
 
 

@@ -26,9 +26,8 @@ class Derived(Inference):
     ) -> "Derived":
         """Return the inference with the options of `source`, and a posterior that stands on `x`."""
         given = {field.name: getattr(source, field.name) for field in fields(Inference)}
-        return Derived(
-            **given | {"samples": samples, "posterior": law(x), "posterior_x": x}, law=law
-        )
+        given |= {"samples": samples, "posterior": law(x), "posterior_x": x}
+        return Derived(**given, law=law)
 
     def at(self, where: Array) -> tuple[Posterior, Indices | slice]:
         same = np.array_equal(where, self.posterior_x)

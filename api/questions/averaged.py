@@ -1,6 +1,6 @@
 """The band for a curve's moving average."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from wavecred.bands.critical.values import check_level
 from wavecred.bands.curves.moving_average import Windows, moving_average_band
 from wavecred.bands.curves.sample_means import local_dof, sample_means, sample_weights
 from wavecred.bayes.sampling.observations import Observations
+from wavecred.bayes.scale import Scale
 from wavecred.questions.arguments import (
     Values,
     Width,
@@ -43,38 +44,61 @@ class AveragedBand(Band):
 
         `f` is a function of x, or the curve's values on the fit's x or the band's.
         """
+        view = self.view
         if callable(f):
             values = values_at(f, self.samples, "the curve")
         else:
-            x = self.x if np.size(f) == self.x.size else self.view.x
-            floats = self.view.axis.numbers
-            values = np.interp(floats(self.samples), floats(x), values_at(f, x, "the curve"))
+            x = self.x if np.size(f) == self.x.size else view.x
+            given = values_at(f, x, "the curve", view.curve)
+            values = np.interp(view.axis.numbers(self.samples), view.axis.numbers(x), given)
         if np.isnan(values).any():
             raise ValueError("the curve has missing values")
-        return self.windows.average(values)
+        values = np.resize(values, self.windows.weights.size)
+        if not view.scale.log:
+            return self.windows.average(values)
+        # A geometric mean is 0 wherever one of its values is.
+        positive = values > 0
+        logs = self.windows.average(np.log(np.where(positive, values, 1)))
+        return np.where(self.windows.average(1.0 * ~positive) > 1e-12, 0, np.exp(logs))
 
 
-def averaged_band(view: View, data: Observations, width: Width, level: float) -> AveragedBand:
-    """Return the band from `data`, which lie at samples of `view`; see `Fit.averaged_band`."""
+def averaged_band(
+    view: View, data: Observations | None, width: Width, level: float
+) -> AveragedBand:
+    """See `Fit.averaged_band`. `data`, at samples of `view`, may stand in for its own."""
     level, span = check_level(level), width_in_x(view, width)
-    error_bars = view.inference.error_bars
+    if data is None:
+        data = view.fitted.inference.possibly_real
+    else:
+        view = replace(view, scale=Scale(), logs=None)
+    samples, error_bars = view.sample_positions(data), view.inference.error_bars
+    if view.period is not None:
+        data, span = _three_periods(data, view.period), min(span, view.period)
     weights = sample_weights(data, error_bars)
     windows = Windows.around(view.axis.numbers(view.x), data.x, span, weights)
     if windows.used.size == 0:
         raise ValueError("no point of the grid has an observation within half of that width")
-    means = sample_means(data, error_bars)
-    mean, sd, q = moving_average_band(means, windows, local_dof(data, error_bars), level)
+    means, dof = sample_means(data, error_bars), local_dof(data, error_bars)
+    sd, q = moving_average_band(means, data.noise.sd, windows, dof, level)
+    mean, days = windows.average(data.y), " days" * (view.axis.origin is not None)
     return AveragedBand(
         x=view.x[windows.used],
-        estimate=mean,
-        lower=mean - q * sd,
-        upper=mean + q * sd,
+        estimate=view.scale.back(mean),
+        lower=view.scale.back(mean - q * sd),
+        upper=view.scale.back(mean + q * sd),
         level=level,
-        kind=f"band for the average over {span:.4g}{' days' * (view.axis.origin is not None)}",
+        kind=f"band for the {'geometric ' * view.scale.log}average over {span:.4g}{days}",
         critical_value=q,
         width=span,
         view=view,
         windows=windows,
-        samples=view.sample_positions(data),
+        samples=samples,
         **view.labels,
     )
+
+
+def _three_periods(data: Observations, period: float) -> Observations:
+    """Continue the samples both ways, so that a window can lie across the seam."""
+    x = np.concatenate([data.x - period, data.x, data.x + period])
+    noise = replace(data.noise, sd=np.tile(data.noise.sd, 3))
+    return replace(data, x=x, y=np.tile(data.y, 3), noise=noise, row_sd=np.tile(data.row_sd, 3))

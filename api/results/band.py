@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from wavecred.alignment import on_x
 from wavecred.curve import Curve
+from wavecred.plots.look import Look
 from wavecred.results.base import Result
 from wavecred.wavelets.arrays import Array, Indices
 
@@ -51,7 +53,8 @@ class Band(Result):
 
         One number stands for a flat line. Rows of a 2-D array get one answer each.
         """
-        values = np.asarray(f, dtype=float)
+        aligned = on_x(f, self.x, self.curve, "the curve") if np.ndim(f) == 1 else f
+        values = np.asarray(aligned, dtype=float)
         if values.ndim and values.shape[-1] != self.x.size:
             raise ValueError(f"the curve has {values.shape[-1]} values, the band {self.x.size}")
         if np.isnan(values).any():
@@ -63,11 +66,11 @@ class Band(Result):
         """Return the columns x, estimate, lower and upper, as ``pandas.DataFrame`` takes them."""
         return {"x": self.x, "estimate": self.estimate, "lower": self.lower, "upper": self.upper}
 
-    def plot(self, ax: Axes | None = None) -> Axes:
+    def plot(self, ax: Axes | None = None, **look: Unpack[Look]) -> Axes:
         """Draw the data, the estimate and the band, and return the axes."""
         from wavecred.plots.band import plot_band
 
-        return plot_band(self, ax)
+        return plot_band(self, ax, **look)
 
     def _caption(self) -> str:
         return f"{self.y_name} against {self.x_name}: {repr(self)[1:-1]}"

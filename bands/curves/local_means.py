@@ -47,16 +47,6 @@ class LocalMeans:
         mean = self._centre + self._values(start, stop) / total
         return mean, self._unit * np.sqrt(variance) / total
 
-    def neighbour_correlations(self, start: Indices, stop: Indices) -> Array:
-        """Return the correlation of each run's mean with the next one's; both ends ascend."""
-        if self.is_white:
-            variance = self._squares(start, stop)
-            shared = self._squares(np.minimum(start[1:], stop[:-1]), stop[:-1])
-        else:
-            variance = self._run_variance[stop - start]
-            shared = self.stationary_covariance(start[:-1], stop[:-1], start[1:], stop[1:])
-        return np.asarray(shared / (np.sqrt(variance[1:]) * np.sqrt(variance[:-1])))
-
     def stationary_covariance(
         self, a: Indices | int, b: Indices | int, c: Indices | int, d: Indices | int
     ) -> Array:

@@ -57,10 +57,13 @@ def test_threshold_has_the_closed_forms(level):
 def test_moving_average_band_is_tight(noise, width):
     rng = np.random.default_rng(1)
     x, y = np.sort(rng.uniform(0, N, N)), rng.normal(size=N)
-    dense = averaging(np.abs(x[:, None] - x) <= width / 2, noise)
-    windows = Windows.around(x, x, width, noise.sd**-2)
-    mean, sd, q = moving_average_band(local_means(y, noise), windows, np.inf, 0.95)
-    assert_allclose(mean, dense @ y, atol=1e-12)
+    windows, cells = Windows.around(x, x, width, noise.sd**-2), np.arange(N)
+    inside = np.minimum(windows.stop[:, None], cells + 1) - np.maximum(
+        windows.start[:, None], cells
+    )
+    dense = averaging(inside.clip(0), noise)
+    sd, q = moving_average_band(local_means(y, noise), noise.sd, windows, np.inf, 0.95)
+    assert_allclose(windows.average(y), dense @ y, atol=1e-12)
     assert_allclose(sd**2, np.diag(dense @ covariance(noise) @ dense.T))
     errors = rng.normal(size=(6000, N)) @ (dense @ np.linalg.cholesky(covariance(noise))).T
     covered = np.mean((np.abs(errors) < q * sd).all(axis=1))

@@ -1,0 +1,1 @@
+"""Curves that repeat: on a circle, and as a trend plus a cycle."""

@@ -1,0 +1,54 @@
+"""Noise that folding hides.
+
+Folding keeps only the noise at the period's harmonics, and mixes the rows so that it looks white.
+What it has there beyond white noise is read from the residuals at the frequencies close by.
+"""
+
+import numpy as np
+
+from wavecred.wavelets.arrays import Array
+
+_MOST_HARMONICS = 16
+_CELLS_PER_WAVE = 16
+_NEIGHBOURS = 6, 16  # frequencies: for the level and at the least, and at the most
+_GLITCH = 5.0  # times the residuals' root mean square
+
+
+def excess_power(x: Array, residuals: Array, sd: Array, period: float) -> Array:
+    """Return, for harmonics 0, 1, ..., the variance of a complex amplitude beyond white noise's."""
+    excess, distinct = np.zeros(_MOST_HARMONICS + 1), np.unique(x)
+    step = float(np.median(np.diff(distinct)))
+    length = float(np.ptp(x)) + step
+    periods = length / period
+    if periods < 1.5:
+        return excess
+    affordable = (4 * x.size + 65_536) / (_CELLS_PER_WAVE * periods)
+    highest = int(min(_MOST_HARMONICS, period / (2 * step) + 0.01, affordable))
+    cells = 1 << int(max(_CELLS_PER_WAVE * highest * periods, 512)).bit_length()
+    unit = np.median(sd)
+    scores, root_weights = residuals / sd, unit / sd
+    limit = _GLITCH * np.sqrt(np.mean(np.minimum(scores**2, _GLITCH**2)))
+    cell = ((x - x.min()) / length * cells).round().astype(int) % cells
+    binned = np.bincount(cell, scores.clip(-limit, limit) * root_weights, cells)
+    total = np.sum(root_weights**2)
+    power = np.abs(np.fft.rfft(binned)) ** 2 / total
+    bins = np.arange(power.size)
+    # The fit has taken the harmonics themselves.
+    free = bins[np.abs(bins - periods * np.round(bins / periods)) > 0.5]
+    for harmonic in range(highest + 1):
+        count = int(np.clip(periods * (harmonic > 0), *_NEIGHBOURS))
+        first = max(int(np.searchsorted(free, harmonic * periods)) - count // 2, 0)
+        ratio = power[free[first : first + count]].mean()
+        if ratio > 1 + 2 / np.sqrt(count):
+            # Few frequencies give the ratio roughly, and a band must allow for that.
+            excess[harmonic] = (ratio * count / (count - 2) - 1) * unit**2 / total
+    return excess
+
+
+def harmonic_modes(turns: Array, variances: Array) -> Array:
+    """Return the cosines and sines, as rows, that add those variances to the harmonics."""
+    modes = [np.full(turns.size, np.sqrt(variances[0]))]
+    for harmonic in np.flatnonzero(variances[1:]) + 1:
+        angle, size = 2 * np.pi * harmonic * turns, np.sqrt(2 * variances[harmonic])
+        modes += [size * np.cos(angle), size * np.sin(angle)]
+    return np.array(modes)

@@ -1,0 +1,125 @@
+"""A series as a trend plus a cycle.
+
+The cycle is fitted on the circle, to the series less a stiff first trend. The trend is then fitted
+like any curve, to the series less that cycle, so it can have steps and peaks of its own.
+"""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from wavecred.bayes.cycles.circle import Infer, Sigma, infer_on_circle
+from wavecred.bayes.cycles.combined import Combined, Term
+from wavecred.bayes.cycles.phases import Folding
+from wavecred.bayes.cycles.pilot import pilot_split
+from wavecred.bayes.derived import Derived
+from wavecred.bayes.inference import Inference
+from wavecred.wavelets.arrays import Array
+
+FEWEST_PERIODS = 2
+_FEWEST_ROWS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Seasons:
+    """The `whole` is the `trend` plus a gain times the `cycle`, which stands on the phases.
+
+    `gain`, `without_cycle` and `without_trend` are given at the rows, in their own order.
+    """
+
+    whole: Inference
+    trend: Inference
+    cycle: Inference
+    gain: Array
+    without_cycle: Array
+    without_trend: Array
+
+
+def infer_seasons(
+    infer_trend: Infer, infer_cycle: Infer, folding: Folding, x: Array, y: Array, sigma: Sigma
+) -> Seasons:
+    """Return the split of finite rows in any order."""
+    if folding.periods < FEWEST_PERIODS - 0.01 or folding.x.size < _FEWEST_ROWS:
+        raise ValueError(
+            f"telling a cycle from a trend needs {FEWEST_PERIODS} or more seasons and "
+            f"{_FEWEST_ROWS} or more x, not {folding.periods:.2g} and {folding.x.size}"
+        )
+    folding.require_cycle()
+    order = np.lexsort((y, x))
+    x, y, phase = x[order], y[order], folding.at(x[order])
+    sigma = sigma[order] if isinstance(sigma, np.ndarray) else sigma
+    sd = sigma if isinstance(sigma, np.ndarray) else np.ones(x.size)
+    pilot = pilot_split(x, phase, y, sd, folding.period)
+    calm, detrended = pilot.calm, y - pilot.trend - (pilot.gain - 1) * pilot.cycle
+    stated = sigma[calm] if isinstance(sigma, np.ndarray) else sigma
+    circle = infer_on_circle(infer_cycle, folding, x[calm], detrended[calm], stated, centred=True)
+
+    at_rows = Term.of(circle, phase, 1, 1)
+    shape = at_rows.posterior.mean[at_rows.places]
+    phases, first = np.unique(phase, return_index=True)
+    level = float(np.average(shape[first], weights=_shares(phases, folding.period, x.size)))
+    seasonal = pilot.gain * (shape - level)
+    line = infer_trend(x, y - seasonal, sigma)
+
+    # Each fit has taken some of the noise that the other reads, though none that disturbs it.
+    leverage = float(np.sum(circle.posterior.variance) / np.mean(circle.samples.noise.sd**2))
+    spent = min(leverage, phases.size, x.size / 2)
+    trend_spread, cycle_spread = (
+        1.0 if sigma is not None else np.sqrt(rows / max(rows - used, 1))
+        for rows, used in ((x.size, spent), (x.size - spent, pilot.parameters - 1))
+    )
+    trend_law = partial(_part, line, trend_spread, 0.0, _Modes(x, pilot.trend_modes))
+    cycle_modes = _Modes(phases, pilot.cycle_modes[:, first], folding.period)
+    cycle_law = partial(_part, circle, cycle_spread, -level, cycle_modes)
+    trend = Derived.like(line, line.samples, line.posterior_x, trend_law)
+    centred = replace(circle.samples, y=circle.samples.y - level)
+    cycle = Derived.like(circle, centred, circle.posterior_x, cycle_law)
+
+    gains = _Modes(x, np.vstack([pilot.gain, pilot.gain_modes]))
+    restored = replace(line.samples, y=line.samples.y + np.interp(line.samples.x, x, seasonal))
+    whole = Derived.like(
+        line, restored, line.posterior_x, partial(_sum, trend, cycle, folding, gains)
+    )
+    back = np.argsort(order)
+    return Seasons(
+        whole, trend, cycle, pilot.gain[back], (y - seasonal)[back], detrended[back] - level
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class _Modes:
+    """Curves that are known at the sorted `x`, as rows."""
+
+    x: Array
+    values: Array
+    period: float | None = None
+
+    def at(self, points: Array) -> Array:
+        return np.array([np.interp(points, self.x, row, period=self.period) for row in self.values])
+
+
+def _part(
+    source: Inference, spread: float, offset: float, modes: _Modes, points: Array
+) -> Combined:
+    words = source.posterior.description, source.posterior.assumption
+    return Combined((Term.of(source, points, 1, spread),), modes.at(points), *words, offset)
+
+
+def _sum(
+    trend: Inference, cycle: Inference, folding: Folding, gains: _Modes, points: Array
+) -> Combined:
+    gain = gains.at(points)
+    seasonal = Term.of(cycle, folding.at(points), gain[0], gain[0])
+    modes = gain[1:] * seasonal.posterior.mean[seasonal.places]
+    assumption = f"the cycle keeps its shape; {trend.posterior.assumption}"
+    terms = Term.of(trend, points, 1, 1), seasonal
+    return Combined(terms, modes, trend.posterior.description, assumption)
+
+
+def _shares(phases: Array, period: float, rows: int) -> Array:
+    """Weigh phases that recur alike, and others by the arc that each stands for."""
+    if 2 * phases.size <= rows:
+        return np.ones(phases.size)
+    gaps = np.diff(phases, append=phases[0] + period)
+    return gaps + np.roll(gaps, 1)
