@@ -20,11 +20,15 @@ from wavecred.progress import waiting
 from wavecred.questions.arguments import Place, Values, Width
 from wavecred.questions.averaged import AveragedBand, averaged_band
 from wavecred.questions.bands import pointwise_band, simultaneous_band
+from wavecred.questions.crossings import Crossing, crossing
 from wavecred.questions.departures import Departures, fit_departures
 from wavecred.questions.features import Features, find_features
-from wavecred.questions.quantities import Area, Interval, Peak, area, interval, peak
+from wavecred.questions.peaks import PeakTable, peak_table
+from wavecred.questions.quantities import Area, Peak, area, interval, peak
+from wavecred.questions.rates import Derivative, Steepest, derivative, steepest
 from wavecred.results.band import Band
 from wavecred.results.base import Result
+from wavecred.results.interval import Interval
 from wavecred.results.noise import FitNoise
 from wavecred.results.summary import summarise
 from wavecred.view import View
@@ -150,7 +154,9 @@ class Fit(Result):
     def ball(self, kind: str = "multiscale", level: float = 0.95, **options: Any) -> CurveBall:
         """Return an "l2", "ellipsoid" or "multiscale" credible ball.
 
-        The options are `weights`, `centre`, `blow_up`, `draws` and `rng`, as for a sequence.
+        The options are `weights`, `centre`, `blow_up`, `small`, `gamma`, `draws` and `rng`, as
+        for a sequence. A fit of logs has its balls in logs. For this and the two bands that come
+        from it, see section 2 of R. Nickl's discussion, doi:10.1214/14-AOS1270.
         """
         from wavecred.sets.on_curves import curve_ball
 
@@ -286,14 +292,61 @@ class Fit(Result):
             Of each interval on its own.
         dip : bool
             Look for the lowest point.
-        draws, rng
-            As for `interval`.
+        draws : int, optional
+            Posterior draws behind the position's interval; 32 by default, and at least.
+        rng : int, Generator or None
 
         Returns
         -------
         Peak
         """
         return peak(self._view, start, end, level, dip, draws, rng)
+
+    def peak_table(
+        self,
+        start: Place = None,
+        end: Place = None,
+        level: float = 0.95,
+        *,
+        dip: bool | None = None,
+    ) -> PeakTable:
+        """Return the position, height, width and area of each established peak or dip.
+
+        `start` and `end` limit the rows by position. ``dip=False`` lists peaks and ``dip=True``
+        dips; by default, whichever stand out from the baseline. Each interval holds on its own.
+        """
+        return peak_table(self._view, start, end, level, dip)
+
+    def derivative(self, width: Width | None = None, *, relative: bool = False) -> Derivative:
+        """Return the slope, with `band` and `departures`. Against dates it is per day.
+
+        With a `width` it is the least-squares slope over that window, which assumes nothing about
+        the curve. `relative` gives the growth rate d ln y / dx of a fit with ``log=True``.
+        """
+        return derivative(self._view, width, relative)
+
+    def steepest(
+        self,
+        start: Place = None,
+        end: Place = None,
+        level: float = 0.95,
+        *,
+        falling: bool | None = None,
+        relative: bool = False,
+    ) -> Steepest:
+        """Return intervals for the greatest `slope` and its `position`.
+
+        By default it is the steeper of the steepest rise and the steepest fall; `falling` chooses.
+        `relative` is as for `derivative`.
+        """
+        return steepest(self._view, start, end, level, falling, relative)
+
+    def crossing(self, value: float, level: float = 0.95, *, last: bool = False) -> Crossing:
+        """Return an interval for the first, or the `last`, x at which the curve equals `value`.
+
+        If the band establishes no crossing, the result is false and its limits are NaN.
+        """
+        return crossing(self._view, value, level, last)
 
     def _repr_html_(self) -> str:
         return f'<pre class="tex2jax_ignore mathjax_ignore">{escape(repr(self))}</pre>'
