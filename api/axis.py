@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from wavecred.wavelets.arrays import Array
 
-_TIME_UNITS: dict[str, Any] = {"d": "D", "h": "h", "min": "m", "s": "s", "ms": "ms", "µs": "us"}
+_TIME_UNITS: dict[str, Any] = {"d": "D", "h": "h", "min": "m", "s": "s"}
+_TIME_UNITS |= {"ms": "ms", "µs": "us", "ns": "ns"}
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,12 @@ class Axis:
         return x if self.origin is None else (x - self.origin) / np.timedelta64(1, "D")
 
     def values(self, numbers: Array) -> NDArray[Any]:
-        """Undo `numbers`, to the microsecond."""
+        """Undo `numbers`, to the microsecond; within a second of a finer origin, the nanosecond."""
         if self.origin is None:
             return numbers
-        return np.asarray(self.origin + np.round(numbers * 86_400e6).astype("timedelta64[us]"))
+        fine = np.datetime_data(self.origin.dtype)[0] == "ns" and (abs(numbers) < 1 / 86_400).all()
+        per_day, unit = (86_400e9, "m8[ns]") if fine else (86_400e6, "m8[us]")
+        return np.asarray(self.origin + np.round(numbers * per_day).astype(unit))
 
 
 def time_unit(x: NDArray[Any]) -> tuple[str, np.timedelta64]:

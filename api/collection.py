@@ -20,8 +20,8 @@ def curves_of(curves: Any, x: Any = None) -> list[Any]:
         curves = curves.values()
     elif hasattr(curves, "get_columns"):  # polars
         curves = curves.get_columns()
-    elif hasattr(curves, "__array__") and not np.ma.isMaskedArray(curves):
-        curves = np.asarray(curves)
+    elif hasattr(curves, "__array__") and not (hasattr(curves, "dims") or np.ma.isMA(curves)):
+        curves = np.asarray(curves)  # the rows of those two keep their coordinates and masks
     found = list(curves) if np.iterable(curves) else []
     if not any(
         isinstance(one, Curve) or (np.iterable(one) and not isinstance(one, str)) for one in found
@@ -34,11 +34,12 @@ def curves_of(curves: Any, x: Any = None) -> list[Any]:
 
 def with_named_x(curves: Any, x: Any) -> tuple[Any, Any]:
     """If `x` names a column of the curves' own table, take it out, and return it as x."""
-    if not isinstance(x, str) or not (is_frame(curves) or isinstance(curves, Mapping)):
+    if not isinstance(x, str) or not (hasattr(curves, "columns") or isinstance(curves, Mapping)):
         return curves, x
     (where,) = columns(curves, x)
-    others = {name: column for name, column in curves.items() if name != x}
-    return (others if isinstance(curves, Mapping) else list(others.values())), where
+    if isinstance(curves, Mapping):
+        return {name: column for name, column in curves.items() if name != x}, where
+    return [curves[name] for name in curves.columns if name != x], where
 
 
 def is_frame(table: Any) -> bool:

@@ -15,7 +15,9 @@ from wavecred.wavelets.arrays import Array, Mask
 
 _LARGEST, _SMALLEST = 1e120, 1e-120  # variances must stay within floats
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_LIKE_A_DATE = re.compile(rf"\s*(\d+[-/. ](\d\d?|{_MONTH})[-/. ]\d|{_MONTH}[-. ]+\d)", re.I)
+_LIKE_A_DATE = re.compile(
+    rf"\s*(\d+[-/. ](\d\d?|{_MONTH})[-/. ]\d|{_MONTH}[-. ]+\d|\d\d?[-/]\d{{4}}$|\d{{4}} ?Q\d)", re.I
+)
 _ISO_DURATION = re.compile(r"PT?\d.*[WDHMS]$|\d+:\d\d:\d\d(\.\d+)?$")
 _BAD_ERRORS = "error bars must be positive, but are zero, negative or missing"
 _LEAVING_OUT = '; to leave such rows out, make their error inf, or read with --where "COLUMN>0"'
@@ -83,7 +85,7 @@ def index_of(values: Any) -> Any:
 
 def index_positions(index: Any, *, refuse_doubt: bool = False) -> NDArray[Any] | None:
     """Return an index as `positions` if it holds numbers or dates, and None if it holds names."""
-    if index.nlevels > 1 or index.inferred_type in ("boolean", "interval", "empty"):
+    if index.nlevels > 1 or index.inferred_type in ("boolean", "empty"):
         return None
     try:
         return positions(index, "the index")
@@ -134,8 +136,9 @@ def _floats(values: Any, name: str) -> Array:
 
 def positions(values: Any, name: str = "x") -> NDArray[Any]:
     """Return x as floats, or as datetime64 or timedelta64 with a unit of a day or less."""
+    values = _unboxed(values)
     array = _vector(values, name)
-    if array.dtype.kind in "OUT":
+    if array.dtype.kind in "OSUT":
         array = _times(array, name)
     if array.dtype.kind in "mM":
         # Months and years differ in length, so count them in days.
@@ -146,16 +149,29 @@ def positions(values: Any, name: str = "x") -> NDArray[Any]:
     return array
 
 
+def _unboxed(values: Any) -> Any:
+    """Return pandas' periods, zoned times and bins in a form that numpy takes without objects."""
+    column: Any = getattr(values, "array", values)
+    kind = type(getattr(column, "dtype", None)).__name__
+    if kind == "PeriodDtype":
+        return column.to_timestamp()
+    if kind == "DatetimeTZDtype":
+        return column.tz_convert(None)
+    return column.mid if kind == "IntervalDtype" else values
+
+
 def _times(array: NDArray[Any], name: str) -> NDArray[Any]:
     """Return dates, periods, durations and ISO text as numpy's times, and all else as it is."""
     import pandas as pd
 
-    objects = array.astype(object)
+    objects = (array.astype(str) if array.dtype.kind == "S" else array).astype(object)
     kind = pd.api.types.infer_dtype(objects)
     if kind == "period":
         return pd.PeriodIndex(objects).to_timestamp().to_numpy()
     if kind in ("timedelta", "timedelta64"):
         return pd.to_timedelta(objects).to_numpy()
+    if kind == "time":
+        return pd.to_timedelta(objects.astype(str)).to_numpy()
     if kind == "string":
         with suppress(TypeError, ValueError):
             return objects.astype(float)

@@ -33,7 +33,7 @@ def test_an_index_of_names_is_not_x_and_a_given_x_wins():
     assert as_curve(pd.Series(Y, index=DAYS), None, None).x_name == "day"
 
 
-@pytest.mark.parametrize("spelling", ["%d/%m/%Y", "%d %b %Y", "%b %d, %Y"])
+@pytest.mark.parametrize("spelling", ["%d/%m/%Y", "%d %b %Y", "%b %d, %Y", "%m/%Y"])
 def test_dates_in_a_doubtful_spelling_are_refused(spelling):
     for y, x in ((pd.Series(Y, index=DAYS.strftime(spelling)), None), (Y, DAYS.strftime(spelling))):
         with pytest.raises(ValueError, match="to_datetime"):
@@ -48,6 +48,8 @@ def test_dates_in_a_doubtful_spelling_are_refused(spelling):
         (pd.period_range("2020Q1", periods=2, freq="Q"), np.array(["2020-01", "2020-04"], "M8[M]")),
         (list(pd.to_timedelta([1, 2], unit="h").to_pytimedelta()), np.array([1, 2], "m8[h]")),
         (["PT1H", "25:00:00"], np.array([1, 25], "m8[h]")),
+        (pd.Index(["10:00:00", "11:00:00"], dtype="M8[s]").time, np.array([10, 11], "m8[h]")),
+        (pd.interval_range(0, 2), [0.5, 1.5]),
         (["1990", "1991.5"], [1990, 1991.5]),
     ],
 )
@@ -91,6 +93,13 @@ def test_an_infinite_error_is_a_missing_row_and_zero_is_refused():
         )
     with pytest.raises(ValueError, match=r"rows 5, 14.*--where"):
         wc.fit(Y, X, sigma=np.where(bad, 0, 1))
+
+
+def test_nanoseconds_survive():
+    x = pd.to_timedelta(10 * np.arange(80), unit="ns")
+    fit = wc.fit(Y, x)
+    assert_array_equal(fit.at(80).x, x)
+    assert "from 30 ns to 400 ns" in str(fit.area(x[3], x[40]))
 
 
 def test_positions_keep_the_digits_that_matter():

@@ -73,7 +73,7 @@ def _number(value: Any) -> float:
 
 def _days(value: Any) -> float | None:
     if isinstance(value, timedelta):
-        return value / timedelta(days=1)
+        value = positions([value])[0]  # keeps pandas' nanoseconds
     if isinstance(value, np.timedelta64):
         if np.datetime_data(value.dtype)[0] in ("Y", "M"):
             value = value.astype("timedelta64[s]")
@@ -90,7 +90,7 @@ def _place(view: View, value: Any) -> float:
             return float(view.axis.numbers(dates)[0])
         days = _days(value) if kind == "m" else None
         if days is not None:
-            return float(view.axis.numbers(np.array([round(days * 86_400e6)], "m8[us]"))[0])
+            return days - float(view.axis.origin / np.timedelta64(1, "D"))  # type: ignore[operator]
         if kind == "f" and _days(value) is None and np.isfinite(_number(value)):
             return _number(value)
     except ValueError:
