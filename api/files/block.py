@@ -127,10 +127,22 @@ def _by_header(layout: Layout, data: Indices) -> list[Indices]:
         names = known[text]
         kin = any(name and name == other for name, other in zip(names, current, strict=False))
         bare = [label.partition(" (")[0] for label in current]  # a repeat may leave out the units
-        if (headed or kin) and names not in (current, bare):
+        # Words that share nothing with the header, where x goes straight on, are only a note.
+        is_new = kin or (headed and not _goes_on(layout, data[start - 2 : start + 1]))
+        if is_new and names not in (current, bare):
             current = names
             cuts.append(start)
     return np.split(data, cuts[1:])
+
+
+def _goes_on(layout: Layout, three: Indices) -> bool:
+    """Say whether the first column steps into the third of these rows as into the second."""
+    cells = layout.rows.column(layout.main[0], three)[0]
+    try:
+        before, across = np.diff([float(spelled(cell).replace(",", ".")) for cell in cells])
+    except ValueError:
+        return False
+    return bool(abs(across - before) < abs(before) / 2)
 
 
 def _span(layout: Layout, data: Indices) -> range:

@@ -15,12 +15,13 @@ _RULE = re.compile(r"[-=_+|:#*\s]*[-=_]{3}[-=_+|:#*\s]*")
 _UNIT = re.compile(
     r"|-+|[(\[].*[)\]]|%T?|°.?|deg ?[CFK]?|a\.? ?u\.?|arb\.?.*|counts|cps|ppm|ppb|sec|min"
     r"|h|d|yr|dBm?|mag|rad|bar|(?i:volt|amp|ampere|watt|ohm|second|minute|hour|degree)s?"
-    r"|[fpnuµμmckMG]?(?:m|s|g|V|A|W|J|N|K|Pa|Hz|eV|Jy|[lL]|mol)(?:\^?-?[123²³])?"
+    r"|[fpnuµμmckMG]?(?:m[23]?|s|g|V|A|W|J|N|K|Pa|Hz|eV|Jy|[lL]|mol)(?:\^?-[123]|\^[23]|[²³])?"
     r"|[CF]|[\wµ°²³^]{1,4}/[\wµ°²³^]{1,4}"
 )
 # Ways to split a header that does not use the data's separator. The last keeps "time (s)" whole.
 _SPLITS = (r"\t+|\s{2,}", r"\s*[,;]\s*", r"\s+(?![(\[])(?![^(\[]*[)\]])")
 _TAG = re.compile(r"^\s*[#~$@*>]+[A-Za-z]*\s+")  # "~A" or "#L", before the names
+_LIST_TITLE = re.compile(r"~C|\[(?i:curves|columns|channels|fields|variables)")
 _NUMBERED = re.compile(r"\W*((?i:col|sig|chan|field|var)[A-Za-z]*)[ ._#]*(\d+)[\s:=,;.)-]+(\S.*)")
 
 
@@ -67,11 +68,20 @@ def find_header(layout: Layout, first: int) -> Header:
 
 
 def listed_header(layout: Layout, first: int) -> Header | None:
-    """Take names that are listed above the table, a line each, as in "Column 2: mass"."""
+    """Take names that are listed above the table, a line each.
+
+    They are numbered, as in "Column 2: mass", or fill a section such as "[Channels]".
+    """
     lists: dict[str, dict[int, str]] = {}
+    section = None
     for index in range(max(first - 500, 0), first):
-        if match := _NUMBERED.fullmatch(layout.rows.text(index)[:200].strip()):
+        text = layout.rows.text(index)[:200].strip()
+        if match := _NUMBERED.fullmatch(text):
             lists.setdefault(match[1], {})[int(match[2])] = _tidy(match[3])
+        elif text.startswith(("~", "[")):
+            section = lists.setdefault(text, {}) if _LIST_TITLE.match(text) else None
+        elif section is not None and (match := re.match(r"[^\W\d][\w-]*", text)):
+            section[len(section) + 1] = match[0]
     for names in lists.values():
         if list(names) == list(range(1, layout.width + 1)) and len(set(names.values())) > 1:
             return Header(list(names.values()), [list(names.values())], first)
@@ -120,6 +130,8 @@ def _names(layout: Layout, index: int, first: int) -> list[str] | None:
         text = re.sub(r"^[\w ]*[:=]+\s*", "", COMMENT.sub("", text, count=1))
         cells[0] = COMMENT.sub("", cells[0], count=1) or ("" if rows.separator == " " else "#")
         cells = cells[1:] if not cells[0] else cells
+    if len(cells) > layout.width == 1 and (classify(cells) == NUMBER).all():
+        return None
     if len(cells) == 1 < layout.width and text.strip() == f'"{cells[0]}"':
         return None  # a quoted title
     if rows.separator != " " and len(cells) > 1:
@@ -128,7 +140,9 @@ def _names(layout: Layout, index: int, first: int) -> list[str] | None:
         splits = [cells, *(re.split(split, text.strip()) for split in _SPLITS), [text]]
         if layout.width > 1 and _TAG.match(rows.text(index)):
             untagged = _TAG.sub("", rows.text(index)).strip()
-            splits += [re.split(split, untagged) for split in _SPLITS]
+            tagless = [re.split(split, untagged) for split in _SPLITS]
+            is_letter = re.match(r"\s*[#~][A-Z]\s", rows.text(index))
+            splits = [cells, *tagless, *splits] if is_letter else [*splits, *tagless]
         choices = [_padded(layout, names, first) for names in splits]
         choices = [names for names in choices if len(names) == layout.width]
     for names in choices:

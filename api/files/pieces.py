@@ -181,9 +181,11 @@ def _choose(blocks: list[Piece], meant: set[Parser], request: Request) -> list[P
     if request.range is not None:
         rivals = [cut for piece in rivals if (cut := _cut(piece, request.range)).rows.size]
     if len(rivals) > 1 and request.block != "all":
+        is_one_table = len({piece.parser for piece in rivals}) == 1
+        merge = "; if they are one curve, give --block merge" * is_one_table
         raise ValueError(
-            f"the file holds {len(rivals)} curves: choose one with --block N (block= in Python), "
-            f"or take each with --block all (read_many), from {_listing(rivals)}"
+            f"the file holds {len(rivals)} curves: choose with --block N (block= in Python), or "
+            f"fit each with --block all (read_many){merge}. The blocks are {_listing(rivals)}"
         )
     return rivals
 

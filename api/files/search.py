@@ -6,15 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from wavecred.files.block import find_blocks, is_total
-from wavecred.files.cells import EMPTY, WORD, Rows, is_value, quoted
+from wavecred.files.cells import EMPTY, NUMBER, WORD, Rows, classify, is_value, quoted
 from wavecred.files.header import Header, find_header, listed_header, numeric_header
 from wavecred.files.layout import TABLE_ROWS, Layout
 from wavecred.files.table import Column, Table, counted
 from wavecred.files.wrapped import unwrapped
 from wavecred.wavelets.arrays import Indices, Mask
 
+_LONG_LINE = 32  # more numbers than this on a line are data, whatever stands beside them
 _ONLY_NUMBERS = re.compile(r"[-+\d\s.,;:|\"'()\[\]eE]*")
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?")
+_DIGITS = re.compile(r"\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?")
 
 
 def find_tables(rows: Rows) -> list[Table]:
@@ -70,12 +71,13 @@ def _check_bulk(rows: Rows, tables: list[Table]) -> None:
     used = np.concatenate([table.lines for table in tables])
     loose = np.flatnonzero(~np.isin(rows.lines, used, kind="table"))
     texts = {int(rows.lines[index]): rows.text(index) for index in loose.tolist()}
-    counts = {
-        line: len(_NUMBER.findall(text))
-        for line, text in texts.items()
-        # So few rows may be metadata themselves, beside data in a form that is not understood.
-        if _ONLY_NUMBERS.fullmatch(text) or (used.size < TABLE_ROWS and len(texts) > 100)
-    }
+    # So few rows may be metadata themselves, beside data in a form that is not understood.
+    is_slight = used.size < TABLE_ROWS and len(texts) > 100
+    counts = {}
+    for line, text in texts.items():
+        count = len(_DIGITS.findall(text))
+        if is_slight or count > _LONG_LINE or _ONLY_NUMBERS.fullmatch(text):
+            counts[line] = count
     held = sum(int(is_value(column.kinds).sum()) for table in tables for column in table.columns)
     if sum(counts.values()) > max(held, 2 * TABLE_ROWS):
         line = max(counts, key=counts.__getitem__)
@@ -97,6 +99,7 @@ def _table(layout: Layout, block: range) -> Table:
     inside = np.arange(block.start, block.stop)
     notes = _outside(layout, np.arange(header.top), "above")
     is_named = header.top < block.start and not layout.comment[header.top : block.start].all()
+    is_named &= NUMBER not in classify(header.labels)
     if not is_named and (table := unwrapped(rows, block)):
         return replace(table, notes=[*notes, *table.notes])
     for reason, skipped in _not_data(layout, header).items():

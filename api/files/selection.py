@@ -164,7 +164,7 @@ def _implied_x(columns: list[Column], free: list[Column], steps: Steps, y_known:
         return second
     if fold(first.name) == "x" or _is_monotone(steps(first), strict=False):
         return first
-    if not _is_monotone(rises := steps(second)):
+    if not _is_monotone(rises := steps(second), strict=False) or np.mean(rises != 0) < 0.5:
         return first
     # Only the second column is in order. If evenly spaced, it has no noise and cannot be y.
     if np.allclose(rises, rises[0], rtol=1e-3, atol=0):
@@ -188,11 +188,19 @@ def _check_not_grouped(columns: list[Column], x: Column, steps: Steps) -> None:
 def _check_alone(columns: list[Column], only: Column, steps: Steps) -> None:
     """Refuse to take x for a lone y when the real y column is empty or unreadable."""
     others = [c for c in columns if c is not only and (c.name or (c.kinds != EMPTY).any())]
-    if others and _is_monotone(steps(only)):
+    if others and (_is_monotone(steps(only)) or _is_swept(steps(only))):
         raise ValueError(
             f"{others[-1].title} holds no numbers; "
             f"to fit {only.title} alone, give --y {only.number}"
         )
+
+
+def _is_swept(steps: Array) -> bool:
+    """Say whether nearly all steps have one size, whatever their direction."""
+    sizes = np.abs(steps)
+    return bool(
+        sizes.any() and np.mean(np.abs(sizes - np.median(sizes)) < np.median(sizes) / 10) > 0.9
+    )
 
 
 def _is_monotone(steps: Array, strict: bool = True) -> bool:

@@ -1,6 +1,7 @@
 """Rows of numbers that are not data: a header of bare numbers, markers and end marks."""
 
 import re
+from contextlib import suppress
 
 import numpy as np
 
@@ -21,14 +22,13 @@ def without_strays(table: Table, first: Array) -> Table:
         return table
     if len(table.columns) == 1:
         stray = np.arange(len(table)) < _header_length(table, first)
-    elif _is_under_names(table):
-        return table
     else:
-        stray = _markers(first)
+        is_named = _is_under_names(table)
+        stray = np.zeros(first.size, dtype=bool) if is_named else _markers(first)
         rows = np.flatnonzero(~stray)
         for order in (rows, rows[::-1]):
             end = order[: _MOST_ROWS + _BODY]
-            stray[end[: _out_of_step(table.take(end), first[end])]] = True
+            stray[end[: _out_of_step(table.take(end), first[end], is_named)]] = True
         if stray.any() and not _is_mostly_in_order(first[~stray]):
             return table
     if not stray.any():
@@ -50,47 +50,53 @@ def _is_under_names(table: Table) -> bool:
 
 
 def _markers(x: Array) -> Mask:
-    """Mark lone rows that interrupt an ordered column with a value outside all of its range."""
-    steps = np.diff(x) * np.sign(np.nanmedian(np.diff(x)) if np.isfinite(np.diff(x)).any() else 0)
+    """Mark lone rows that break the order of x: from outside its range, or where it restarts."""
+    steps = np.diff(x)
     lone = np.zeros(x.size, dtype=bool)
-    lone[1:-1] = (steps[:-1] * steps[1:] < 0) & (steps[:-1] + steps[1:] >= 0)
+    if np.isnan(steps).all() or not (usual := np.nanmedian(steps)):
+        return lone
+    steps /= usual
+    jumps = (steps < 0) | (steps > _FAR)
+    lone[1:-1] = jumps[:-1] & jumps[1:] & (np.minimum(steps[:-1], steps[1:]) < 0)
     if not 0 < lone.sum() <= x.size / 10:
         return np.zeros(x.size, dtype=bool)
     inner = x[_MOST_ROWS:][~lone[_MOST_ROWS:]]
-    margin = _FAR * np.nanmedian(steps) * _MOST_ROWS
-    return np.asarray(lone & ((x < np.nanmin(inner) - margin) | (x > np.nanmax(inner) + margin)))
+    margin = _FAR * _MOST_ROWS * abs(usual)
+    outside = (x < np.nanmin(inner) - margin) | (x > np.nanmax(inner) + margin)
+    restarts = np.r_[False, steps[:-1] + steps[1:] < -_FAR, False]
+    return np.asarray(lone & (outside | restarts))
 
 
-def _out_of_step(end: Table, x: Array) -> int:
-    """Count the rows at one end whose x neither leads into the rest nor is a lone early point."""
+def _out_of_step(end: Table, x: Array, is_named: bool) -> int:
+    """Count the rows at one end whose x does not lead into the rest, and that are unlike it."""
     for count in range(min(_MOST_ROWS, x.size - _BODY), 0, -1):
         steps, gap = np.diff(x[count:]), x[count] - x[count - 1]
         if not ((steps > 0).all() or (steps < 0).all()):
             continue
         far = abs(gap) > _FAR * np.abs(steps).max()
-        backwards = gap * steps[0] < 0
+        backwards = gap * steps[0] <= 0
         leads_in = count > 1 and 0 < abs(x[count - 1] - x[count - 2]) <= np.abs(steps).max()
-        if (far or backwards) and not leads_in and _is_unlike(end, count, far and backwards):
-            return count
+        if (far or backwards) and not leads_in:
+            # A lone early point is far off too, so it takes a second sign; under names, a third.
+            signs = _unlikeness(end, count) + (far and backwards and count == 1 and not is_named)
+            if signs > is_named:
+                return count
     return 0
 
 
-def _is_unlike(end: Table, count: int, is_astray: bool) -> bool:
-    """Say whether the rows before `count` are written otherwise, or jump in another column."""
+def _unlikeness(end: Table, count: int) -> int:
+    """Count two signs in the rows before `count`: other decimals, and a jump in another column."""
+    is_restyled = jumps = False
     for column in end.columns[:20]:
         if (column.kinds != NUMBER).any():
             continue
         decimals = [len(re.sub(r"^[^.,]*", "", spelled(cell))) for cell in column.cells]
-        if len(set(decimals[count:])) == 1 and decimals[count - 1] != decimals[count]:
-            return True
-        try:
+        is_restyled |= len(set(decimals[count:])) == 1 and decimals[count - 1] != decimals[count]
+        with suppress(ValueError):
             values = parse_numbers(column, end, None)
-        except ValueError:
-            continue
-        jump = np.abs(values[:count] - values[count]).max()
-        if column.number > 1 and jump > _FAR * np.ptp(values[count:]) > 0:
-            return True
-    return is_astray and count == 1
+            jump = np.abs(values[:count] - values[count]).max()
+            jumps |= column.number > 1 and bool(jump > _FAR * np.ptp(values[count:]) > 0)
+    return is_restyled + jumps
 
 
 def _header_length(table: Table, values: Array) -> int:
@@ -107,7 +113,8 @@ def _header_length(table: Table, values: Array) -> int:
         if place < length <= most and (far | styled)[length - 1] and not far[length:].any():
             return length
     odd = styled & (head != 0) & (far | (whole == 1))
-    if odd[:3].any():
+    decays = far[:4].all() and (np.diff(np.abs(head[far] - body[0])) < 0).all()
+    if odd[:3].any() and not decays:
         line = table.lines[np.flatnonzero(far | odd)[-1]]
         raise ValueError(
             f"the numbers up to line {line}, such as {quoted(table.columns[0].cells[odd.argmax()])}"

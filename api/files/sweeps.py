@@ -6,7 +6,7 @@ import numpy as np
 
 from wavecred.wavelets.arrays import Array, Indices
 
-_LEAST_RETURN = 0.05  # of the range of x: a smaller turn is a wobble
+_LEAST_RETURN = 0.02  # of the range of x: a smaller turn is a wobble
 _JITTERS = 5  # a turn must also pass this many of x's typical second differences
 _LEAST_SHARED = 3  # values of x that each of two sweeps has where they overlap
 _NEAR = 20  # rows that show the direction of x beside a note
@@ -60,7 +60,7 @@ def _sweeps(x: Array) -> list[int]:
     """Return the row at which each sweep of a loop starts, or [0] if this is no loop."""
     moves = np.flatnonzero(np.diff(x, prepend=np.nan))  # a held x counts once
     path = x[moves]
-    if path.size < 2 * _LEAST_SHARED + 3:
+    if path.size < 2 * _LEAST_SHARED + 3 or not _is_continuous(path):
         return [0]
     span = np.ptp(path)
     jitter = _JITTERS * np.median(np.abs(np.diff(path, 2)))
@@ -84,6 +84,15 @@ def _sweeps(x: Array) -> list[int]:
     return [0, *(int(start) for start in starts if start > 1)]
 
 
+def _is_continuous(path: Array) -> bool:
+    """Tell x that travels from x in random order, where a step keeps its direction 1 time in 3."""
+    steps = np.diff(path)
+    keeps_direction = np.mean(np.sign(steps[1:]) == np.sign(steps[:-1])) > 2 / 3
+    return bool(
+        keeps_direction or np.median(np.abs(steps)) < np.ptp(np.quantile(path, [0.25, 0.75])) / 10
+    )
+
+
 def _turning_points(path: Array, least: float) -> list[int]:
     """Return the extremes from which the path comes back by more than `least`."""
     rising = np.diff(path) > 0
@@ -102,5 +111,8 @@ def _turning_points(path: Array, least: float) -> list[int]:
 
 
 def _overlap(first: Array, second: Array) -> bool:
+    """Say whether both legs pass through a common stretch of x, and neither just jumps over it."""
     low, high = max(first.min(), second.min()), min(first.max(), second.max())
-    return all(((leg > low) & (leg < high)).sum() >= _LEAST_SHARED for leg in (first, second))
+    inside = [((leg > low) & (leg < high)).sum() >= _LEAST_SHARED for leg in (first, second)]
+    steady = [np.abs(np.diff(leg)).max() < np.ptp(leg) / _NEAR for leg in (first, second)]
+    return any(inside) and all(np.logical_or(inside, steady))

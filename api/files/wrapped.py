@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from wavecred.files.cells import EMPTY, NUMBER, Rows
+from wavecred.files.cells import EMPTY, NUMBER, TEXT, Rows
 from wavecred.files.layout import TABLE_ROWS
 from wavecred.files.numbers import parse_numbers
 from wavecred.files.table import Column, Table
@@ -17,15 +17,17 @@ def unwrapped(rows: Rows, block: range) -> Table | None:
     """Return unnamed rows as one column, or as x and y, if they run on from line to line."""
     stop = block.stop
     if stop < len(rows) and rows.lines[stop] == rows.lines[stop - 1] + 1:
-        last = rows.part(stop, stop + 1).kinds
-        stop += bool(np.isin(last, (EMPTY, NUMBER)).all())  # one value, left over
+        first, *rest = rows.part(stop, stop + 1).kinds
+        stop += bool(
+            first == NUMBER and all(kind == EMPTY for kind in rest[:-1])
+        )  # one value, left over
     part = rows.part(block.start, stop)
     numeric = part.kinds == NUMBER
     counts = part.count(numeric)
     width = int(counts[0])
     if len(part) < TABLE_ROWS or width < 2 or (counts[:-1] != width).any() or counts[-1] > width:
         return None
-    if (~numeric & (part.kinds != EMPTY)).any():
+    if (~numeric & (part.kinds != EMPTY))[:-1].any():  # the very last cell may be an end mark
         return None
     head = part.part(0, min(len(part) - 1, _SAMPLE))
     sample = Table([_flattened(head)], rows=rows)
@@ -50,7 +52,7 @@ def unwrapped(rows: Rows, block: range) -> Table | None:
 
 def _flattened(rows: Rows) -> Column:
     cells = Column(1, "", rows.cells, rows.kinds, rows.lines.repeat(rows.widths))
-    return cells.take(rows.kinds == NUMBER)
+    return cells.take((rows.kinds == NUMBER) | (rows.kinds == TEXT))  # text fails later, by name
 
 
 def _is_stated(table: Table, count: int) -> bool:

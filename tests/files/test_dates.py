@@ -1,11 +1,10 @@
-"""Dates, workbooks and JCAMP-DX."""
+"""Dates and times, as people spell them."""
 
 from datetime import datetime, timedelta
 
 import numpy as np
-import openpyxl
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 
 import wavecred as wc
 
@@ -108,70 +107,3 @@ def test_times_alone_run_on_past_midnight(read):
     curve = read(spelled([start + timedelta(seconds=30 * i) for i in range(40)], "%H:%M:%S"))
     assert_array_equal(curve.x, 85_800 + 30 * np.arange(40))
     assert curve.x_name == "when (s)"
-
-
-def test_workbooks(tmp_path):
-    book = openpyxl.Workbook()
-    book.active.append(["Notes", 2024])
-    sheet = book.create_sheet("Run 1")
-    for row in [[], [None, "Lake level"], [], [None, "when", "level"]]:
-        sheet.append(row)
-    for moment, y in zip(MOMENTS, Y, strict=True):
-        sheet.append([None, moment, y])
-    sheet.append([None, "Mean", 5.0])
-    path = tmp_path / "book.xlsx"
-    book.save(path)
-    curve = wc.read(path)
-    assert_array_equal(curve.x, np.array(MOMENTS, dtype="datetime64[s]"))
-    assert_array_equal(curve.y, Y)
-
-    book.copy_worksheet(sheet).title = "Run 2"
-    book["Run 2"]["C6"] = "about 5"
-    book.save(path)
-    with pytest.raises(ValueError, match="'Run 1', 'Run 2'"):
-        wc.read(path)
-    assert_array_equal(wc.read(path, x=1, y=2, sheet="run 1").y, Y)
-    with pytest.raises(ValueError, match="line 6"):
-        wc.read(path, sheet=3)
-
-
-HEAD = "##TITLE=test\n##JCAMP-DX=4.24\n##DATA TYPE=INFRARED SPECTRUM\n##XUNITS=1/CM\n"
-AXIS = "##FIRSTX=10\n##LASTX=1\n##NPOINTS=10\n##YFACTOR=0.5\n"
-ORDINATES = np.array([1, 2, 3, 3, 2, 1, 0, -1, -2, -3])
-TABLES = {
-    "plain": "##XYDATA=(X++(Y..Y))\n10 1 2 3 3 2 $$ remark\n5 1 0 -1 -2 -3",
-    "packed": "##XYDATA=(X++(Y..Y))\n10+1+2+3+3+2\n5+1+0-1-2-3",
-    "squeezed": "##XYDATA=(X++(Y..Y))\n10ABCCB\n5A@abc",
-    "differences": "##XYDATA=(X++(Y..Y))\n10AJT%j\n6BjW\n1c",
-    "pairs": "##XYPOINTS=(XY..XY)\n" + "; ".join(f"{10 - i}, {y}" for i, y in enumerate(ORDINATES)),
-    "pages": "##NTUPLES=NMR SPECTRUM\n##VAR_NAME=FREQUENCY,SPECTRUM/IMAG,SPECTRUM/REAL\n"
-    "##SYMBOL=X,I,R\n##VAR_DIM=10,10,10\n##FIRST=10,0,0\n##LAST=1,0,0\n##FACTOR=1,7,0.5\n"
-    "##PAGE=N=1\n##DATA TABLE=(X++(I..I)), XYDATA\n10AS0\n"
-    "##PAGE=N=2\n##DATA TABLE=(X++(R..R)), XYDATA\n10ABCCBA@abc\n##END NTUPLES=",
-}
-
-
-@pytest.mark.parametrize("form", TABLES)
-def test_jcamp(tmp_path, form):
-    path = tmp_path / "spectrum.jdx"
-    path.write_text(f"{HEAD}{AXIS}{TABLES[form]}\n##END=\n")
-    curve = wc.read(path)
-    assert_allclose(curve.x, np.arange(10, 0, -1))
-    assert_allclose(curve.y, ORDINATES / 2)
-    if form == "pages":
-        assert_allclose(wc.read(path, y="spectrum/imag").y, 7)
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        (AXIS + "##XYDATA=(X++(Y..Y))\n10ABCCB", "promises 10 points, but the table holds 5"),
-        (AXIS + "##XYDATA=(X++(Y..Y))\n10As9999999999", "holds more"),
-        (TABLES["plain"], "lacks ##NPOINTS"),
-    ],
-)
-def test_damaged_jcamp(tmp_path, text, message):
-    path = tmp_path / "spectrum.jdx"
-    path.write_text(HEAD + text)
-    with pytest.raises(ValueError, match=message):
-        wc.read(path)

@@ -42,16 +42,6 @@ CLEAN = "nm,signal\n" + body()
 SPACED = "nm signal\n" + body("{x} {y}")
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, **options):
-        path = tmp_path / "data.txt"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return wc.read(path, **options)
-
-    return read
-
-
 NAMED = {
     "clean": CLEAN,
     "windows": CLEAN.replace("\n", "\r\n"),
