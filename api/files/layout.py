@@ -39,7 +39,8 @@ class Layout:
         least = 2 if np.sum(values > 1) >= min(2 * TABLE_ROWS, np.sum(values > 0) / 10) else 1
         counted = value & (values >= least).repeat(self.rows.widths)
         counts = np.bincount(self.rows.column_of_cell[counted])
-        return np.flatnonzero(2 * counts >= counts.max())
+        main = np.flatnonzero(2 * counts >= counts.max())
+        return main if values.max() > 1 else main[:1]
 
     @cached_property
     def _in_main(self) -> Mask:

@@ -52,7 +52,11 @@ def _holds_table(rows: Rows) -> bool:
     if len(rows) < TABLE_ROWS:
         return False
     values = rows.count(is_value(rows.kinds))
-    numeric = (values > 2 * rows.count(rows.kinds >= WORD)) & ~Layout(rows).comment
+    first = rows.starts[:-1]
+    # Rows of metadata open with a name each; rows of data with a number, or a label that they share.
+    unnamed = (rows.kinds[first] < WORD) | (rows.cells[first] == np.roll(rows.cells[first], 1))
+    numeric = (values > 2 * rows.count(rows.kinds >= WORD)) | (unnamed & (values > 1))
+    numeric &= ~Layout(rows).comment
     shape = np.where(numeric, rows.widths, 0)
     starts = np.flatnonzero(np.diff(shape, prepend=-1))
     return bool((np.diff(starts, append=len(rows))[shape[starts] > 0] >= TABLE_ROWS).any())

@@ -17,8 +17,9 @@ MAX_ROWS = 5_000_000
 MAX_CELLS = 25_000_000
 
 # A table has too few letters to tell one legacy code page from another, so only the Western one
-# competes. Under any other, the numbers are still right.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
+# competes. Under any other, the numbers are still right. So they are in UTF-16 without its mark,
+# whose zero bytes are dropped.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 _PACKINGS: dict[bytes, Callable[[io.BytesIO], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh\d(?:1AY&SY|\x17rE8P)": bz2.open,

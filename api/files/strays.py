@@ -108,11 +108,12 @@ def _header_length(table: Table, values: Array) -> int:
     whole = np.mean(body % 1 == 0)
     styled = (head % 1 > 0) if whole == 1 else (head % 1 == 0) & (whole < 0.05)
     far = np.maximum(body.min() - head, head - body.max()) > _FAR * np.ptp(body)
-    for place in np.flatnonzero((far | styled) & (head % 1 == 0)):
+    sure = far | (styled & (whole == 1))
+    for place in np.flatnonzero(head % 1 == 0):
         length = values.size - int(head[place])  # if this number counts the values
-        if place < length <= most and (far | styled)[length - 1] and not far[length:].any():
+        if place < length <= most and (far | styled)[length - 1] and not sure[length:].any():
             return length
-    odd = styled & (head != 0) & (far | (whole == 1))
+    odd = styled & sure & (head != 0)
     decays = far[:4].all() and (np.diff(np.abs(head[far] - body[0])) < 0).all()
     if odd[:3].any() and not decays:
         line = table.lines[np.flatnonzero(far | odd)[-1]]

@@ -104,7 +104,7 @@ def _extent(end: Any, x: NDArray[Any], unit: str) -> tuple[Any, Any]:
             return first, after - np.timedelta64(1, "us") if ":" not in text else first
         if unit and re.fullmatch(CLOCK_PATTERN, text):
             fields = [float(field) for field in text.split(":")]
-            fields += [0.0] * (unit == "s" and len(fields) == 2 and x.max() >= 3600)
+            fields += [0.0] * (unit == "s" and len(fields) == 2 and float(x.max()) >= 3600)
             return (float(np.polyval(fields, 60)),) * 2
         if x.dtype.kind != "M" and not np.isnan(float(text)):
             return float(text), float(text)

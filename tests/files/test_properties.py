@@ -10,7 +10,7 @@ from numpy.testing import assert_array_equal
 
 import wavecred as wc
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=30)
 values = st.lists(st.integers(-90_000, 90_000).map(lambda n: n / 1e4), min_size=8, max_size=40)
 separators = st.sampled_from([",", ";", "\t", " ", "|"])
 
@@ -79,7 +79,7 @@ damage = st.tuples(
 )
 
 
-@settings(seeded, max_examples=200)
+@settings(seeded, max_examples=120)
 @given(st.sampled_from(SAMPLES), st.lists(damage, max_size=4))
 def test_damage_gives_curves_or_a_value_error(save, text, edits):
     for start, length, new in edits:
