@@ -21,6 +21,8 @@ _SUBCOMMANDS = [
     "fit",
     "average",
     "features",
+    "peaks",
+    "slope",
     "diff",
     "reference",
     "quantity",

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from wavecred.files.output import Columns
-    from wavecred.questions.quantities import Interval
+    from wavecred.results.interval import Interval
 
 
 def register(subparsers: options.Subparsers) -> None:

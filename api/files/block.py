@@ -108,6 +108,8 @@ def _by_header(layout: Layout, data: Indices) -> list[Indices]:
     starts = np.flatnonzero(np.diff(texts)) + 1
     current, cuts = find_header(layout, data[0]).labels, [0]
     title = rows.text(data[0] - 1).split()[:1] if data[0] else []
+    sizes = np.diff([0, *starts, data.size])
+    is_even = bool(title) and sizes[0] >= 2 * TABLE_ROWS and not np.ptp(sizes)
     known: dict[tuple[str, ...], list[str]] = {}
     for start, stop in pairwise([*starts.tolist(), data.size]):
         if stop - start <= 2 or start - cuts[-1] <= 2:
@@ -115,10 +117,11 @@ def _by_header(layout: Layout, data: Indices) -> list[Indices]:
         first, between = data[start], range(data[start - 1] + 1, data[start])
         headed = any(_is_heading(layout, index, first) for index in between)
         if lone:
-            # With no x to restart, only the text tells: a title like the first, or one set apart.
+            # With no x to restart, only the text tells: a title like the first, one set apart,
+            # or one of several that each stand above as many values.
             apart = rows.lines[between[0]] - rows.lines[between[0] - 1] > 1
             apart &= rows.lines[first + 1] - rows.lines[first] == 1
-            if headed or apart or (title and rows.text(first - 1).split()[:1] == title):
+            if headed or apart or is_even or (title and rows.text(first - 1).split()[:1] == title):
                 cuts.append(start)
             continue
         text = tuple(map(rows.text, between[-4:]))

@@ -122,7 +122,7 @@ def _page(record: _Record) -> _Page:
         check_size(points, MAX_ROWS, "points")
         if points < 1:
             raise ValueError("the JCAMP-DX header promises no points")
-        x = np.linspace(_number(labels, "FIRSTX"), _number(labels, "LASTX"), points)
+        x: Array = np.linspace(_number(labels, "FIRSTX"), _number(labels, "LASTX"), points)
         y = unpack(body, x, x_factor)
     else:
         x, y = _points(form, body)
@@ -170,7 +170,7 @@ def _ntuple_labels(form: str, labels: Mapping[str, str]) -> dict[str, str]:
     ]
     if "++" in form and not labels.get("NPOINTS"):
         wanted += [("NPOINTS", "VARDIM", x), ("NPOINTS", "VARDIM", y)]
-    return {
+    return {"YUNITS": {"R": "real", "I": "imaginary"}.get(used[1], "")} | {
         plain: entry
         for plain, key, place in wanted
         if (entry := "".join(labels.get(key, "").split(",")[place : place + 1]).strip())

@@ -53,7 +53,7 @@ def _holds_table(rows: Rows) -> bool:
         return False
     values = rows.count(is_value(rows.kinds))
     first = rows.starts[:-1]
-    # Rows of metadata open with a name each; rows of data with a number, or a label that they share.
+    # Rows of metadata open with a name each; rows of data with a number, or a shared label.
     unnamed = (rows.kinds[first] < WORD) | (rows.cells[first] == np.roll(rows.cells[first], 1))
     numeric = (values > 2 * rows.count(rows.kinds >= WORD)) | (unnamed & (values > 1))
     numeric &= ~Layout(rows).comment

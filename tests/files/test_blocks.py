@@ -39,6 +39,7 @@ TWO = {
     "other widths": f"t,y\n{A}\nt,z,note\n" + rows("{},{},ok", X, Z),
     "loop": "V,I\n" + A + rows("{},{}", X[::-1], Z),
     "short return": "strain,stress\n" + A + rows("{:.3f},{}", 14.75 - X / 20, Z),
+    "lone columns, named": "sample\n" + rows("{}", Y) + "blank\n" + rows("{}", Z),
     "lone columns": "Scan 1\n" + rows("{}", Y) + "Scan 2\n" + rows("{}", Z),
 }
 
