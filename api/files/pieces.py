@@ -15,7 +15,7 @@ from wavecred.files.parser import Parser
 from wavecred.files.selection import Selection, Wanted, select
 from wavecred.files.strays import without_strays
 from wavecred.files.subsets import Condition, Group, groups, matching, within
-from wavecred.files.sweeps import curve_starts
+from wavecred.files.sweeps import curve_starts, with_apexes_settled
 from wavecred.files.table import Column, Table, counted
 from wavecred.wavelets.arrays import Indices
 
@@ -145,6 +145,9 @@ def _split(parser: Parser, chosen: Selection, paragraphs: Indices, request: Requ
         rows = members[placed[members]]
         is_whole = request.block == "merge" or table.is_spectrum
         starts = [0] if is_whole else _starts(parser, chosen.x, rows, paragraphs)
+        if len(starts) > 1 and chosen.x and (y := parser.plain(chosen.ys[0])) is not None:
+            along = parser.floats(chosen.x)[rows]
+            starts = with_apexes_settled(starts, along, y[rows], paragraphs[rows])
         label = ", ".join(f"{c.label} is {v!r}" for c, v in zip(chosen.by, group, strict=True))
         said = (*notes, f"the rows where {label}") if group else tuple(notes)
         for part in np.split(rows, starts[1:]) if rows.size else ():

@@ -9,6 +9,7 @@ from wavecred.wavelets.arrays import Array, Indices
 _LEAST_RETURN = 0.02  # of the range of x: a smaller turn is a wobble
 _JITTERS = 5  # a turn must also pass this many of x's typical second differences
 _LEAST_SHARED = 3  # values of x that each of two sweeps has where they overlap
+_APEX_JUMP = 5  # times the steps of y beside it
 _NEAR = 20  # rows that show the direction of x beside a note
 
 
@@ -31,6 +32,19 @@ def curve_starts(x: Array, paragraph: Indices) -> list[int]:
         for start, stop in pairwise([*starts, x.size])
         for turn in _sweeps(x[start:stop])
     ]
+
+
+def with_apexes_settled(starts: list[int], x: Array, y: Array, paragraph: Indices) -> list[int]:
+    """Move the row at a turn to the next sweep, if its y plainly belongs there."""
+    settled = [0]
+    for start in starts[1:]:
+        near = slice(start - 3, start + 1)
+        if start - settled[-1] > 3 and not np.ptp(paragraph[near]):
+            dx, dy = np.abs(np.diff([x[near], y[near]]))
+            is_turn = dx[2] < 2 * dx[:2].max()
+            start -= bool(is_turn and dy[1] > _APEX_JUMP * max(dy[0], dy[2]))
+        settled.append(start)
+    return settled
 
 
 def _restarts(x: Array, start: int, row: int) -> bool:

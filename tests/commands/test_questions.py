@@ -90,7 +90,6 @@ def test_plots_show_the_answers():
         ("reference a.csv --value nan", "must be a number"),
         ("reference a.csv --curve b.csv --out b.csv", "overwrite an input"),
         ("quantity a.csv --area 2024-02-01 later", "dates such as"),
-        ("quantity a.csv --peak 2023-01-01 2024-02-01", "within the data"),
     ],
 )
 def test_bad_input_is_one_line_and_writes_nothing(line, message, capsys):

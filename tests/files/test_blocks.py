@@ -73,6 +73,12 @@ def test_one_curve_is_not_cut(read, text):
     assert_array_equal(read(text).y, [*Y, *Z])
 
 
+def test_the_apex_goes_with_the_sweep_that_it_continues(read):
+    x = [*X, 15, *X[:0:-1]]
+    assert_array_equal(read("V,I\n" + rows("{},{}", x, [*Y, *(Z + 50)]), block=1).y, Y)
+    assert read("V,I\n" + rows("{},{}", x, [*Y, Y[-1], *(Z + 50)]), block=1).x[-1] == 15
+
+
 def test_merging_is_asked_for(read):
     assert_array_equal(read(TWO["loop"], block="merge").y, [*Y, *Z])
 
