@@ -1,16 +1,20 @@
 """The options `period=` and `season=`: the views of a folded curve, a trend and a cycle."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wavecred.axis import Axis
 from wavecred.bayes.cycles.circle import Infer, Sigma, infer_on_circle
+from wavecred.bayes.cycles.opening import turns_to_open, unrolled
 from wavecred.bayes.cycles.phases import Folding
 from wavecred.bayes.cycles.seasons import infer_seasons
 from wavecred.bayes.inference import Inference
 from wavecred.bayes.scale import Scale
 from wavecred.curve import Curve
+from wavecred.questions.arguments import Place
 from wavecred.view import View
 from wavecred.wavelets.arrays import Array
 
@@ -49,6 +53,36 @@ def seasonal_view(
     trend = replace(View.of(seasons.trend, adjusted, scale), notes=notes)
     cycle = replace(_on_phases(seasons.cycle, detrended, unbounded, folding), notes=notes)
     return replace(View.of(seasons.whole, curve, scale), notes=notes, parts=(trend, cycle))
+
+
+def opened(
+    view: View, start: Place, end: Place, lowest: bool | None, *, slope: bool = False
+) -> View:
+    """Return a folded view with its seam away from the extreme that is sought in all of it.
+
+    `lowest` says which extreme, of the curve or its `slope`; None is the more pronounced. Any
+    other view is returned as it is.
+    """
+    if view.period is None or start is not None or end is not None:
+        return view
+    circle, axis, period = view.fitted.inference, view.axis, view.period
+    x, score = circle.posterior_x, circle.posterior.mean
+    if slope:
+        x, score = (x[1:] + x[:-1]) / 2, np.diff(score) / np.diff(x)
+    score = score - (0 if slope else np.median(score))
+    lowest = -score.min() > score.max() if lowest is None else lowest
+    cut, stays = turns_to_open(x, -score if lowest else score, period)
+    if cut == 0:
+        return view
+
+    def moved(phases: NDArray[Any]) -> NDArray[Any]:
+        turns = stays - (axis.numbers(phases) >= cut)
+        return np.asarray(phases + axis.values(period * turns))
+
+    known = np.unique(view.curve.x)
+    where, first = np.unique(axis.numbers(moved(known)), return_index=True)
+    line = unrolled(circle, Folding(period, where, axis.numbers(known)[first]))
+    return View.of(line, replace(view.curve, x=moved(view.curve.x)), view.scale, axis)
 
 
 def _phase_axis(curve: Curve) -> Axis:

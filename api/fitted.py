@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from wavecred.bands.critical.values import sd_of_draws
 from wavecred.curve import MAX_POINTS, Curve
+from wavecred.cycles import opened
 from wavecred.inputs import positions
 from wavecred.plots.look import Look
 from wavecred.progress import waiting
@@ -37,7 +38,7 @@ from wavecred.wavelets.arrays import Array, Indices, Seed, read_only
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from wavecred.sets.balls import CurveBall
+    from wavecred.sets.balls import Ball
 
 _MOST_DRAWN_VALUES = 500_000_000
 
@@ -151,7 +152,7 @@ class Fit(Result):
         """Draw the data, the estimate and the simultaneous band, and return the axes."""
         return self.band(level).plot(ax, **look)
 
-    def ball(self, kind: str = "multiscale", level: float = 0.95, **options: Any) -> CurveBall:
+    def ball(self, kind: str = "multiscale", level: float = 0.95, **options: Any) -> Ball:
         """Return an "l2", "ellipsoid" or "multiscale" credible ball.
 
         The options are `weights`, `centre`, `blow_up`, `small`, `gamma`, `draws` and `rng`, as
@@ -300,7 +301,7 @@ class Fit(Result):
         -------
         Peak
         """
-        return peak(self._view, start, end, level, dip, draws, rng)
+        return peak(opened(self._view, start, end, dip), start, end, level, dip, draws, rng)
 
     def peak_table(
         self,
@@ -315,7 +316,7 @@ class Fit(Result):
         `start` and `end` limit the rows by position. ``dip=False`` lists peaks and ``dip=True``
         dips; by default, whichever stand out from the baseline. Each interval holds on its own.
         """
-        return peak_table(self._view, start, end, level, dip)
+        return peak_table(opened(self._view, start, end, dip), start, end, level, dip)
 
     def derivative(self, width: Width | None = None, *, relative: bool = False) -> Derivative:
         """Return the slope, with `band` and `departures`. Against dates it is per day.
@@ -339,7 +340,8 @@ class Fit(Result):
         By default it is the steeper of the steepest rise and the steepest fall; `falling` chooses.
         `relative` is as for `derivative`.
         """
-        return steepest(self._view, start, end, level, falling, relative)
+        view = opened(self._view, start, end, falling, slope=True)
+        return steepest(view, start, end, level, falling, relative)
 
     def crossing(self, value: float, level: float = 0.95, *, last: bool = False) -> Crossing:
         """Return an interval for the first, or the `last`, x at which the curve equals `value`.
