@@ -145,7 +145,13 @@ class PeakTable(Result):
         return self.view.axis.values(values) if name == "position" else values
 
     def _labels(self) -> list[str]:
-        return [spell(rounded(row[:1], row[2] - row[1], 2))[0] for row in self._limits("position")]
+        """Return the positions, to no more digits than tell a line's top from its sides."""
+        labels = []
+        for line in self._lines:
+            at, lower, upper = line.position
+            x = self.view.axis.values(np.array([at, at + max(upper - lower, line.fwhm[0] / 10)]))
+            labels += spell(rounded(x[:1], x[1] - x[0], 2))
+        return labels
 
     def _sizes(self) -> Array:
         return np.abs(self._limits("height")[:, 0])

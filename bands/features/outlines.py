@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from wavecred.wavelets.arrays import Array, Indices
+from wavecred.wavelets.arrays import Array, Indices, Mask
 
 TOP = 2.5  # a Gaussian has fallen to 1.3% here; two that meet here have a resolution of 1.5
 CORE = 3.5  # and here to 0.02%
@@ -19,9 +19,11 @@ _BACKGROUND = 4  # a neighbour this many times wider is part of the baseline
 _ROUNDS = 6
 _SETTLED = 0.03
 
-_OWN_SHARE = 0.7  # of its prominence, by which a line leaves the level around it
-_GAP_SHARE = 0.4  # of its neighbours' departure, which a gap between them stays under
-_MINORITY_SHARE = 0.15  # of the largest line, for one that points the other way
+_SURROUNDINGS = 4  # full widths on each side
+_DIPS_NEED = 2  # times the peaks' sum of squares, so that a wave is listed by its peaks
+_CLEAR_SHARE = 0.7  # of its prominence, by which a lone line clears its surroundings
+_GAP_SHARE = 0.4  # of a neighbour's departure, which the gap beside it stays under
+_CONTRARY_SHARE = 0.15  # of the largest line, for one that points the other way
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,10 @@ class Outline:
     @property
     def width(self) -> float:
         return self.before + self.after
+
+    @property
+    def is_open(self) -> bool:
+        return self.before > 0 and self.after > 0
 
     def half_width(self, side: int) -> float:
         return self.after if side > 0 else self.before
@@ -68,23 +74,20 @@ def find_lines(
 
     `turns` are the places of alternating maxima and minima of `f`.
     """
-    edges, found, departures, prominences = [0, *turns, x.size - 1], [], [], []
+    edges, found, heights = [0, *turns, x.size - 1], [], []
     for first, at, last, sign in zip(edges, turns, edges[2:], signs.tolist(), strict=False):
         g, top = sign * f[first : last + 1], at - first
         prominence = g[top] - max(g[: top + 1].min(), g[top:].min())
         line = _at_half(x[first : last + 1], g - g[top] + prominence, top, sign)
-        sides = (
-            between(x, line.reach(s, 1), line.reach(s, 1) + 4 * s * line.width) for s in (-1, 1)
-        )
-        departures.append(sign * (f[at] - sum(_median(f[side]) for side in sides) / 2))
-        prominences.append(prominence)
+        left, right = (g[top] - _surroundings(x, f, line, side) for side in (-1, 1))
+        heights.append([prominence, (left[0] + right[0]) / 2, min(left[1], right[1])])
         found.append(line)
     if dip is None and found:
-        widths = np.array([line.width for line in found])
-        kept = _stand_out(signs, np.maximum(departures, 0), np.array(prominences), widths)
+        kept = _stand_out(signs, np.array([line.width for line in found]), *np.transpose(heights))
     else:
         kept = signs == (-1 if dip else 1)
-    return _settled(x, f, [line for line, keep in zip(found, kept, strict=True) if keep])
+    lines = [line for line, keep in zip(found, kept, strict=True) if keep and line.is_open]
+    return _settled(x, f, lines)
 
 
 def settings(x: Array, f: Array, lines: list[Outline]) -> list[Setting]:
@@ -131,15 +134,34 @@ def _at_half(x: Array, net: Array, top: int, sign: int) -> Outline:
     return Outline(sign, float(apex), float(apex - left), float(right - apex))
 
 
-def _stand_out(signs: Indices, departures: Array, prominences: Array, widths: Array) -> Indices:
-    """Tell lines from the gaps between lines, which are turns too."""
-    power = [np.sum(departures[signs == sign] ** 2) for sign in (1, -1)]
-    usual = signs == (-1 if power[1] > 2 * power[0] else 1)
-    beside, broadest = (np.maximum(np.r_[0, v[:-1]], np.r_[v[1:], 0]) for v in (departures, widths))
-    own = departures > _OWN_SHARE * prominences
-    large = departures > _MINORITY_SHARE * departures.max()
-    sharp = (signs > 0) & (_BACKGROUND * widths < broadest)
-    return np.where(usual, own | (departures >= _GAP_SHARE * beside), own & (large | sharp))
+def _surroundings(x: Array, f: Array, line: Outline, side: int) -> Array:
+    """Return the median and the upper quartile of the curve beside a line that points up."""
+    edge = line.reach(side, 1)
+    values = line.sign * f[between(x, edge, edge + side * _SURROUNDINGS * line.width)]
+    ranks = [values.size // 2, 3 * values.size // 4]
+    return np.partition(values, ranks)[ranks]
+
+
+def _stand_out(
+    signs: Indices, widths: Array, prominences: Array, departures: Array, clearances: Array
+) -> Mask:
+    """Tell lines from the gaps between lines, which are turns too.
+
+    A turn's departure is from the median around it, and its clearance from the higher quartile.
+    Most curves have lines of one sign, and one of the other sign counts only if it stands alone.
+    """
+    power = [np.sum(np.maximum(departures[signs == sign], 0) ** 2) for sign in (1, -1)]
+    usual = signs == (-1 if power[1] > _DIPS_NEED * power[0] else 1)
+    large = departures > _CONTRARY_SHARE * departures.max()
+    sharp = (signs > 0) & (_BACKGROUND * widths < _beside(widths))
+    alone = clearances > _CLEAR_SHARE * prominences
+    contrary = ~usual & alone & (large | sharp)
+    gaps = ~alone & (departures < _GAP_SHARE * _beside(departures * contrary))
+    return np.asarray(contrary | (usual & ~(gaps & (_beside(1.0 * contrary) > 0))))
+
+
+def _beside(values: Array) -> Array:
+    return np.maximum(np.r_[0, values[:-1]], np.r_[values[1:], 0])
 
 
 def _settled(x: Array, f: Array, lines: list[Outline]) -> list[Outline]:
@@ -216,7 +238,3 @@ def _foot(
 
 def _mean(values: Array) -> float:
     return float(values.sum()) / values.size  # thrice as quick as np.mean on a few values
-
-
-def _median(values: Array) -> float:
-    return float(np.partition(values, values.size // 2)[values.size // 2])

@@ -18,6 +18,7 @@ from wavecred.wavelets.arrays import Array
 NARROW = 2.5  # samples across at half height; cosmic rays and bit errors take one or two
 _FWHM_PER_SD = 2.3548
 _GRID = np.linspace(0, 1, 161)
+_MOST_OVERSHOOT = 1.3  # of the highest sample; a Gaussian two samples wide has 1.19
 _LEAST_TOP = 2.5  # samples on each side, which leave five to fit
 
 
@@ -156,19 +157,19 @@ def _fitted_top(window: _Window, span: slice, outline: Outline, q: float) -> _To
     centre, width = outline.apex + (outline.after - outline.before) / 2, outline.width
     for _ in range(2):  # the second time, about the Gaussian that the first has found
         terms = Terms(x[0], x[-1], centre, width / _FWHM_PER_SD)
-        solve = fit_series(terms, x, net, window.data.noise, window.start + span.start)
+        solve, misfit = fit_series(terms, x, net, window.data.noise, window.start + span.start)
         basis = terms(grid, len(solve))
         coefficients = solve @ net
         g = basis @ coefficients
         best = summit.start + int(g[summit].argmax())
-        if not 0 < best < grid.size - 1 or g[best] <= 0:
+        if not 0 < best < grid.size - 1 or not 0 < g[best] < _MOST_OVERSHOOT * net.max():
             return None
         left, right = half_crossings(grid, g, best)
         moved = max(abs((left + right) / 2 - centre), abs(right - left - width)) / width
         centre, width = (left + right) / 2, right - left
-        if moved < 0.1:
+        if not 0.1 < moved < 0.5:
             break
-    weights = window.on_samples(solve, span.start)
+    weights = misfit * window.on_samples(solve, span.start)
     slopes = (basis[2:] - basis[:-2]) / (2 * pitch)
     slope, inner = slopes @ coefficients, grid[1:-1]
     bend = min((g[best - 1] - 2 * g[best] + g[best + 1]) / pitch**2, -1e-9 * g[best] / pitch**2)
@@ -225,7 +226,7 @@ def _valley(
         return guess, weights
     y = outline.sign * window.data.y[window.start :][span]
     terms, y = Terms(x[0], x[-1], guess, np.inf), y - y.min()
-    solve = fit_series(terms, x, y, window.data.noise, window.start + span.start)
+    solve, misfit = fit_series(terms, x, y, window.data.noise, window.start + span.start)
     grid = x[0] + (x[-1] - x[0]) * _GRID
     basis = terms(grid, len(solve))
     g = basis @ (solve @ y)
@@ -235,4 +236,4 @@ def _valley(
     if bend <= 0 or side * (grid[best] - outline.apex) <= 0:
         return guess, weights
     weights[span] = (basis[best - 1] - basis[best + 1]) @ solve * (grid[1] - grid[0]) / (2 * bend)
-    return float(grid[best] + np.clip(weights[span] @ y, -step, step)), weights
+    return float(grid[best] + np.clip(weights[span] @ y, -step, step)), misfit * weights

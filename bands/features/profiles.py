@@ -35,15 +35,23 @@ class Terms:
         return np.asarray(envelope[:, None] * np.cos(angles[:, None] * np.arange(count)))
 
 
-def fit_series(terms: Terms, x: Array, y: Array, noise: Noise, start: int) -> Array:
-    """Return the matrix that turns the samples from `start` on into the terms' coefficients."""
+def fit_series(terms: Terms, x: Array, y: Array, noise: Noise, start: int) -> tuple[Array, float]:
+    """Return the matrix that turns the samples from `start` on into the terms' coefficients.
+
+    Also return a factor for its standard errors. That is 1 unless the terms ran out while they still
+    mattered, and then takes what is left out to be as large as the last two.
+    """
     sd = noise.sd[start : start + x.size]
-    q, r = np.linalg.qr(terms(x, min(_MOST_TERMS, x.size)) / sd[:, None])
+    # More terms than this would swing wildly between evenly spaced samples.
+    most = min(_MOST_TERMS, x.size, int(3 * np.sqrt(x.size)))
+    q, r = np.linalg.qr(terms(x, most) / sd[:, None])
     sizes = np.abs(np.diagonal(r))
     usable = int(np.logical_and.accumulate(sizes * _MOST_GAIN > sizes[0]).sum())
     scores = q.T[:usable] / sd
     variances = 1.0 if noise.is_white else np.diagonal(noise_covariance(scores, noise, start))
-    gains = np.cumsum((scores @ y) ** 2 / variances - _PRICE)
+    squares = (scores @ y) ** 2 / variances
     fewest = min(_FEWEST_TERMS, usable)
-    count = min(fewest + int(gains[fewest - 1 :].argmax()) + _SPARE_TERMS, usable)
-    return np.asarray(np.linalg.inv(r[:count, :count]) @ scores[:count])
+    needed = fewest + int(np.cumsum(squares - _PRICE)[fewest - 1 :].argmax())
+    count = min(needed + _SPARE_TERMS, usable)
+    misfit = squares[max(usable - _SPARE_TERMS, fewest) : needed].sum()
+    return np.linalg.inv(r[:count, :count]) @ scores[:count], float(np.sqrt(max(misfit, 1)))
