@@ -46,4 +46,4 @@ def established_lines(
     q = student_quantile(local_dof(data, inference.error_bars), level)
     outlines = find_lines(data.x, f, turned[:, 0], turned[:, 1], dip)
     placed = zip(outlines, settings(data.x, f, outlines), strict=True)
-    return data, [measure(data, outline, setting, q) for outline, setting in placed]
+    return data, [measure(data, f, outline, setting, q) for outline, setting in placed]

@@ -1,6 +1,6 @@
 """Which turns of a curve are lines, how far each reaches, and where its baseline is read.
 
-All lengths are in a line's own half widths, one for each side, so none depends on the noise.
+All lengths are in a line's own half widths, so none depends on the noise.
 """
 
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from wavecred.wavelets.arrays import Array, Indices, Mask
 
 TOP = 2.5  # a Gaussian has fallen to 1.3% here; two that meet here have a resolution of 1.5
 CORE = 3.5  # and here to 0.02%
-_FLANK = 4.5
+FLANK = 4.5
 _LEAST_FOOT = 0.5
 _FARTHEST_FOOT = 12
 _BACKGROUND = 4  # a neighbour this many times wider is part of the baseline
@@ -25,46 +25,33 @@ _CLEAR_SHARE = 0.7  # of its prominence, by which a lone line clears its surroun
 _GAP_SHARE = 0.4  # of a neighbour's departure, which the gap beside it stays under
 _CONTRARY_SHARE = 0.15  # of the largest line, for one that points the other way
 
+Stretch = tuple[float, float]
+
 
 @dataclass(frozen=True)
 class Outline:
-    """A peak (`sign` 1) or a dip (-1): its apex, and how far off it is at half height."""
+    """A peak (`sign` 1) or a dip (-1), by the middle and the length of its chord at half height."""
 
     sign: int
-    apex: float
-    before: float
-    after: float
-
-    @property
-    def width(self) -> float:
-        return self.before + self.after
-
-    @property
-    def is_open(self) -> bool:
-        return self.before > 0 and self.after > 0
-
-    def half_width(self, side: int) -> float:
-        return self.after if side > 0 else self.before
+    middle: float
+    width: float
 
     def reach(self, side: int, half_widths: float) -> float:
-        return self.apex + side * half_widths * self.half_width(side)
+        return self.middle + side * half_widths * self.width / 2
 
 
 @dataclass(frozen=True)
 class Setting:
-    """The samples of a line's two feet, and the x at which a neighbour or the data's end stops it.
+    """A line's two feet, each from near to far, and the x at which it stops on each side.
 
-    A side that a neighbour stops is `shared`.
+    A side is `shared` if a neighbour stops it, and not the data's end. The line is `overlapping` if
+    it, or that neighbour, has not come down by there.
     """
 
-    feet: tuple[slice, slice]
+    feet: tuple[Stretch, Stretch]
     stops: tuple[float, float]
     shared: tuple[bool, bool]
-
-    def baseline(self, x: Array, y: Array, at: Array) -> Array:
-        """Return the line through the means of the two feet."""
-        (x0, y0), (x1, y1) = ((_mean(x[foot]), _mean(y[foot])) for foot in self.feet)
-        return y0 + (y1 - y0) / (x1 - x0) * (at - x0)
+    overlapping: bool
 
 
 def find_lines(
@@ -86,13 +73,17 @@ def find_lines(
         kept = _stand_out(signs, np.array([line.width for line in found]), *np.transpose(heights))
     else:
         kept = signs == (-1 if dip else 1)
-    lines = [line for line, keep in zip(found, kept, strict=True) if keep and line.is_open]
+    lines = [line for line, keep in zip(found, kept, strict=True) if keep and line.width > 0]
     return _settled(x, f, lines)
 
 
 def settings(x: Array, f: Array, lines: list[Outline]) -> list[Setting]:
     """Return each line's setting among the others."""
     borders = [x[0], *(_border(x, f, *pair) for pair in pairwise(lines)), x[-1]]
+    unresolved = [
+        left.reach(1, TOP) > border or right.reach(-1, TOP) < border
+        for (left, right), border in zip(pairwise(lines), borders[1:], strict=False)
+    ]
     found = []
     for place, line in enumerate(lines):
         feet = tuple(_foot(x, f, lines, borders, place, side) for side in (-1, 1))
@@ -101,7 +92,8 @@ def settings(x: Array, f: Array, lines: list[Outline]) -> list[Setting]:
             place + 1 < len(lines) and _meet(line, lines[place + 1]),
         )
         stops = borders[place] if shared[0] else x[0], borders[place + 1] if shared[1] else x[-1]
-        found.append(Setting((feet[0], feet[1]), stops, shared))
+        overlapping = (shared[0] and unresolved[place - 1]) or (shared[1] and unresolved[place])
+        found.append(Setting((feet[0], feet[1]), stops, shared, bool(overlapping)))
     return found
 
 
@@ -129,9 +121,7 @@ def half_crossings(x: Array, net: Array, top: int) -> tuple[float, float]:
 
 def _at_half(x: Array, net: Array, top: int, sign: int) -> Outline:
     left, right = half_crossings(x, net, top)
-    # The middle of the three is steadier than the highest sample.
-    apex = (left + 2 * x[top] + right) / 4
-    return Outline(sign, float(apex), float(apex - left), float(right - apex))
+    return Outline(sign, (left + right) / 2, right - left)
 
 
 def _surroundings(x: Array, f: Array, line: Outline, side: int) -> Array:
@@ -179,10 +169,13 @@ def _settled(x: Array, f: Array, lines: list[Outline]) -> list[Outline]:
 
 
 def _above_baseline(x: Array, f: Array, line: Outline, setting: Setting) -> Outline:
-    low = max(setting.stops[0], x[setting.feet[0].start])
-    span = between(x, low, min(setting.stops[1], x[setting.feet[1].stop - 1]))
-    near = x[span]
-    net = line.sign * (f[span] - setting.baseline(x, f, near))
+    left, right = (between(x, *foot) for foot in setting.feet)
+    span = between(x, max(setting.stops[0], x[left.start]), min(setting.stops[1], x[right.stop - 1]))
+    near, run = x[span], _mean(x[right]) - _mean(x[left])
+    if run <= 0:
+        return line
+    slope = (_mean(f[right]) - _mean(f[left])) / run
+    net = line.sign * (f[span] - _mean(f[left]) - slope * (near - _mean(x[left])))
     summit = between(near, line.reach(-1, 1), line.reach(1, 1))
     top = summit.start + int(net[summit].argmax())
     if net[top] <= 0 or top in (0, near.size - 1):
@@ -197,26 +190,26 @@ def _meet(left: Outline, right: Outline) -> bool:
 def _border(x: Array, f: Array, left: Outline, right: Outline) -> float:
     """Return the valley between two like lines, or where a peak gives way to a dip."""
     if left.sign != right.sign:
-        return left.apex + (right.apex - left.apex) * left.after / (left.after + right.before)
-    span = between(x, left.apex, right.apex)
+        return left.middle + (right.middle - left.middle) * left.width / (left.width + right.width)
+    span = between(x, left.middle, right.middle)
     valley = x[span.start + (left.sign * f[span]).argmin()]
-    return float(valley if left.apex < valley < right.apex else (left.apex + right.apex) / 2)
+    return float(valley if left.middle < valley < right.middle else (left.middle + right.middle) / 2)
 
 
 def _foot(
     x: Array, f: Array, lines: list[Outline], borders: list[float], place: int, side: int
-) -> slice:
+) -> Stretch:
     """Return the nearest free stretch on one side, or failing that the lowest valley in reach."""
     line, end = lines[place], x[-1] if side > 0 else x[0]
-    unit = line.half_width(side)
+    unit = line.width / 2
 
     def distance(where: float) -> float:
-        return side * (where - line.apex) / unit
+        return side * (where - line.middle) / unit
 
     start, stop, valleys = CORE, distance(end), []
     for other in range(place + side, len(lines) if side > 0 else -1, side):
         neighbour = lines[other]
-        if start > _FARTHEST_FOOT or distance(neighbour.reach(-side, 2 * CORE)) > start + _FLANK:
+        if start > _FARTHEST_FOOT or distance(neighbour.reach(-side, 2 * CORE)) > start + FLANK:
             break
         if neighbour.width > _BACKGROUND * line.width:
             continue
@@ -227,13 +220,13 @@ def _foot(
         valleys.append(borders[other + (side < 0)])
         start = max(start, distance(neighbour.reach(side, CORE)))
     if start <= min(_FARTHEST_FOOT, stop - _LEAST_FOOT):
-        return between(x, line.reach(side, start), line.reach(side, min(stop, start + _FLANK)))
+        return line.reach(side, start), line.reach(side, min(stop, start + FLANK))
     half = side * unit * _LEAST_FOOT / 2
     reachable = valleys[:1] + [v for v in valleys[1:] if distance(v) <= _FARTHEST_FOOT]
-    feet = [between(x, valley - half, valley + half) for valley in reachable]
+    feet = [(valley - half, valley + half) for valley in reachable]
     if not feet or distance(end) <= _FARTHEST_FOOT:
-        feet.append(between(x, end - 2 * half, end))
-    return min(feet, key=lambda foot: line.sign * _mean(f[foot]))
+        feet.append((end - 2 * half, end))
+    return min(feet, key=lambda foot: line.sign * _mean(f[between(x, *foot)]))
 
 
 def _mean(values: Array) -> float:

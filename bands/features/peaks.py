@@ -10,7 +10,7 @@ import numpy as np
 
 from wavecred.bands.features.area import trapezoid_weights
 from wavecred.bands.features.linear import Limits, Linearised, noise_covariance
-from wavecred.bands.features.outlines import CORE, TOP, Outline, Setting, between, half_crossings
+from wavecred.bands.features.outlines import CORE, FLANK, TOP, Outline, Setting, between, half_crossings
 from wavecred.bands.features.profiles import Terms, fit_series
 from wavecred.bayes.sampling.observations import Observations
 from wavecred.wavelets.arrays import Array
@@ -55,12 +55,12 @@ class _Window:
 
     @staticmethod
     def of(data: Observations, sign: int, setting: Setting, least: slice) -> "_Window":
-        start = min(setting.feet[0].start, least.start)
-        span = slice(start, max(setting.feet[1].stop, least.stop))
+        whole = between(data.x, setting.feet[0][1], setting.feet[1][1])
+        start = max(min(whole.start - 1, least.start), 0)
+        span = slice(start, max(whole.stop + 1, least.stop))
         x, y = data.x[span], sign * data.y[span]
-        feet = np.zeros((2, x.size))
-        for row, foot in zip(feet, setting.feet, strict=True):
-            row[foot.start - start : foot.stop - start] = 1 / (foot.stop - foot.start)
+        feet = np.array([trapezoid_weights(x, min(foot), max(foot)) for foot in setting.feet])
+        feet /= feet.sum(axis=1, keepdims=True)
         left, right = feet @ x
         along = (x - left) / (right - left)
         shares = np.column_stack([1 - along, along])
@@ -88,13 +88,13 @@ class _Top:
     crossing_weights: Array
 
 
-def measure(data: Observations, outline: Outline, setting: Setting, q: float) -> Line:
-    """Return a line's numbers, with limits at `q` standard errors."""
+def measure(data: Observations, f: Array, outline: Outline, setting: Setting, q: float) -> Line:
+    """Return a line's numbers, with limits at `q` standard errors; `f` estimates the curve."""
     x, (low, high) = data.x, setting.stops
-    at = min(max(int(x.searchsorted(outline.apex)), 1), x.size - 1)
+    at = min(max(int(x.searchsorted(outline.middle)), 1), x.size - 1)
     around = x[max(at - 2, 0) : at + 2]
     step = float(around[-1] - around[0]) / (around.size - 1)
-    least = outline.apex - _LEAST_TOP * step, outline.apex + _LEAST_TOP * step
+    least = outline.middle - _LEAST_TOP * step, outline.middle + _LEAST_TOP * step
     top_span = between(
         x,
         max(min(outline.reach(-1, TOP), least[0]), low),
@@ -121,13 +121,18 @@ def measure(data: Observations, outline: Outline, setting: Setting, q: float) ->
     summed = trapezoid_weights(window.x, *ends)
     at_ends = np.interp(ends, window.x, window.net) * (-1, 1)
     area_weights = window.on_samples(summed[None])[0] + at_ends @ end_weights
-    weights = np.array([top.height_weights, np.diff(crossing_weights, axis=0)[0], area_weights])
-    reach = q * np.sqrt(np.maximum(np.diagonal(window.covariance(weights)), 0))
     sign, width = outline.sign, float(crossings[1] - crossings[0])
-    height, area = sign * top.height, sign * float(summed @ window.net)
+    width_weights, area = crossing_weights[1] - crossing_weights[0], float(summed @ window.net)
+    if not any(stopped) and not any(setting.shared):
+        growth = _area_per_width(window, sign * f[window.start :][: window.x.size], outline)
+        area += growth * min(max(width - outline.width, -width / 4), width / 4)
+        area_weights += growth * width_weights
+    weights = np.array([top.height_weights, width_weights, area_weights])
+    reach = q * np.sqrt(np.maximum(np.diagonal(window.covariance(weights)), 0))
+    height, area = sign * top.height, sign * area
     factor = np.exp(min(reach[1] / width, np.log((x[-1] - x[0]) / width)))
     narrow = bool(width < NARROW * step and not any(stopped))
-    base = setting.baseline(x, data.y, ends)
+    base = np.interp(ends, window.x, data.y[window.start :][: window.x.size] - sign * window.net)
     return Line(
         sign,
         top.position,
@@ -137,13 +142,23 @@ def measure(data: Observations, outline: Outline, setting: Setting, q: float) ->
         (ends[0], ends[1]),
         (base[0], base[1]),
         narrow=narrow,
-        overlapping=any(s and shared for s, shared in zip(stopped, setting.shared, strict=True)),
+        overlapping=setting.overlapping,
         cut_off=any(s and not shared for s, shared in zip(stopped, setting.shared, strict=True)),
         sums={
             "height": Linearised(height, window.start, weights[0]),
             "area": Linearised(area, window.start, weights[2]),
         },
     )
+
+
+def _area_per_width(window: _Window, f: Array, outline: Outline) -> float:
+    """Return how the area grows with the width, which moves its ends and its feet along any tails."""
+    net = f - window.shares @ (window.feet @ f)
+    near, far = (
+        np.interp([outline.reach(-1, reach), outline.reach(1, reach)], window.x, net).mean()
+        for reach in (CORE, CORE + FLANK)
+    )
+    return float(CORE * (CORE + FLANK) / FLANK * (near - far))
 
 
 def _fitted_top(window: _Window, span: slice, outline: Outline, q: float) -> _Top | None:
@@ -154,7 +169,7 @@ def _fitted_top(window: _Window, span: slice, outline: Outline, q: float) -> _To
     grid = x[0] + (x[-1] - x[0]) * _GRID
     pitch = grid[1] - grid[0]
     summit = between(grid, outline.reach(-1, 1), outline.reach(1, 1))
-    centre, width = outline.apex + (outline.after - outline.before) / 2, outline.width
+    centre, width = outline.middle, outline.width
     for _ in range(2):  # the second time, about the Gaussian that the first has found
         terms = Terms(x[0], x[-1], centre, width / _FWHM_PER_SD)
         solve, misfit = fit_series(terms, x, net, window.data.noise, window.start + span.start)
@@ -219,7 +234,7 @@ def _valley(
     window: _Window, guess: float, outline: Outline, side: int, step: float
 ) -> tuple[float, Array]:
     """Return the lowest x near `guess`, between samples, and the weights of its error."""
-    half = max(min(outline.half_width(side), 0.8 * abs(guess - outline.apex)), _LEAST_TOP * step)
+    half = max(min(outline.width / 2, 0.8 * abs(guess - outline.middle)), _LEAST_TOP * step)
     span = between(window.x, guess - half, guess + half)
     x, weights = window.x[span], np.zeros(window.x.size)
     if x.size < 4:
@@ -233,7 +248,7 @@ def _valley(
     middle = between(grid[1:-1], guess - half / 2, guess + half / 2)
     best = 1 + middle.start + int(g[1:-1][middle].argmin())
     bend = g[best - 1] - 2 * g[best] + g[best + 1]
-    if bend <= 0 or side * (grid[best] - outline.apex) <= 0:
+    if bend <= 0 or side * (grid[best] - outline.middle) <= 0:
         return guess, weights
     weights[span] = (basis[best - 1] - basis[best + 1]) @ solve * (grid[1] - grid[0]) / (2 * bend)
     return float(grid[best] + np.clip(weights[span] @ y, -step, step)), misfit * weights
