@@ -181,8 +181,10 @@ class PeakTable(Result):
 def peak_table(view: View, start: Place, end: Place, level: float, dip: bool | None) -> PeakTable:
     """See `Fit.peak_table`."""
     level, (low, high) = check_level(level), range_in_x(view, start, end)
-    data, lines = established_lines(view.inference, level, dip)
-    kept = tuple(line for line in lines if low <= line.position[0] <= high)
+    data, lines = established_lines(view.inference, level, dip, view.period)
+    if view.period is not None:
+        low, high = (0 if start is None else low), (view.period if end is None else high)
+    kept = tuple(line for line in lines if low <= line.position[0] < high)
     return PeakTable(level, view, kept, data.noise)
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wavecred.bands.features.area import trapezoid_weights
-from wavecred.bands.features.linear import Limits, Linearised, noise_covariance
+from wavecred.bands.features.linear import Limits, Linearised, noise_covariance, student_quantile
 from wavecred.bands.features.outlines import CORE, FLANK, TOP, Outline, Setting, between, half_crossings
 from wavecred.bands.features.profiles import Terms, fit_series
 from wavecred.bayes.sampling.observations import Observations
@@ -88,8 +88,9 @@ class _Top:
     crossing_weights: Array
 
 
-def measure(data: Observations, f: Array, outline: Outline, setting: Setting, q: float) -> Line:
-    """Return a line's numbers, with limits at `q` standard errors; `f` estimates the curve."""
+def measure(data: Observations, f: Array, outline: Outline, setting: Setting, dof: float, level: float) -> Line:
+    """Return a line's numbers, with their limits; `f` estimates the curve at the samples."""
+    q = student_quantile(dof, level)
     x, (low, high) = data.x, setting.stops
     at = min(max(int(x.searchsorted(outline.middle)), 1), x.size - 1)
     around = x[max(at - 2, 0) : at + 2]

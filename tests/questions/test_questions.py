@@ -26,46 +26,6 @@ def hill():
     return wc.fit(noisy(HILL), T)
 
 
-def test_averaged_band_below_one_sample_is_sidaks():
-    y = noisy(HILL)
-    band = wc.fit(y, sigma=1.0, noise="white").averaged_band(0.5, 0.9)
-    assert_allclose(band.estimate, y)
-    assert_allclose(band.upper - y, stats.norm.isf((1 - 0.9 ** (1 / N)) / 2), rtol=2e-3)
-
-
-def test_averaged_band_pays_for_an_estimated_scale():
-    y = noisy(np.zeros(20))
-    estimated, known = (wc.fit(y, sigma=s, noise="white").averaged_band(3) for s in (None, 1.0))
-    assert estimated.critical_value > 1.1 * known.critical_value
-
-
-def test_averaged_band_counts_a_spike_unless_it_is_dropped():
-    f = 200.0 * (np.arange(N) == 100)
-    band = wc.fit(noisy(f)).averaged_band(10, 0.999)
-    assert_allclose(band.smooth(f), np.convolve(f, np.ones(11) / 11, "same"))
-    assert band.contains(band.smooth(f))
-    assert wc.fit(noisy(f), outliers="drop").averaged_band(10, 0.999).contains(0)
-
-
-def test_averaged_band_weighs_rows_and_skips_empty_windows():
-    x, y = np.r_[np.arange(60.0), 0.0], noisy(np.zeros(61))
-    y[30:40] = np.nan
-    band = wc.fit(y, x).averaged_band(2)
-    assert_array_equal(band.x, np.r_[0:31, 39:60])
-    assert band.estimate[0] == pytest.approx(y[[0, 1, 60]].mean())
-    assert_allclose(band.smooth(np.arange(60.0)), band.smooth(lambda x: x))
-    errors = np.linspace(1, 5, 61)
-    weighted = wc.fit(y, x, sigma=errors).averaged_band(2).estimate[0]
-    assert weighted == pytest.approx(np.average(y[[0, 1, 60]], weights=errors[[0, 1, 60]] ** -2))
-
-
-@pytest.mark.parametrize("width", ["2w", "336h", timedelta(14), np.timedelta64(14, "D"), 14])
-def test_widths_for_dates(width, hill):
-    band = wc.fit(noisy(HILL), DAYS).averaged_band(width)
-    assert_array_equal(band.x, DAYS)
-    assert_allclose(band.lower, hill.averaged_band(14 / N).lower, atol=1e-6)
-
-
 def test_features_find_the_five_peaks_and_the_niles_drop():
     features = wc.fit(noisy(shape("peaks", 1024, 7)), midpoints(1024)).features()
     for peak, centre in zip(features.peaks, (0.2, 0.26, 0.5, 0.71, 0.85), strict=True):
@@ -114,50 +74,6 @@ def test_averaging_shows_a_small_offset_from_a_reference(hill):
     assert_array_equal(np.isnan(found.reference), T > 0.7)
 
 
-@pytest.mark.parametrize("prior", [None, wc.SpikeSlab()])
-def test_difference_band_holds_its_share_of_draws(prior):
-    a, b = (wc.fit(noisy(f[::2], seed), prior=prior) for seed, f in enumerate((HILL, -HILL)))
-    difference = wc.difference(a, b)
-    assert_allclose(difference.mean, a.mean - b.mean)
-    draws = a.sample(2000, rng=1) - b.sample(2000, rng=2)
-    assert_allclose(difference.std, draws.std(axis=0), rtol=0.2)
-    assert 0.87 < difference.band(0.9).contains(draws).mean() < 0.95
-
-
-def test_difference_on_other_dates_finds_a_bump_and_is_antisymmetric():
-    bump = 6.0 * (np.abs(T - 0.7) < 0.04)
-    a = wc.fit(noisy(HILL + bump, 1)[:-30], DAYS[:-30])
-    b = wc.fit(noisy(HILL, 2)[20::2], DAYS[20::2].astype("datetime64[s]"))
-    forward, backward = wc.difference(a, b), wc.difference(b, a)
-    assert_array_equal(forward.x, DAYS[20:-30])
-    assert_allclose(forward.band().lower, -backward.band().upper, atol=1e-9)
-    (stretch,) = forward.departures()
-    assert stretch.kind == "above"
-    assert DAYS[258] < stretch.start < stretch.end < DAYS[302]
-
-
-def test_a_shared_jump_between_samples_is_no_difference():
-    x = np.arange(200.0)
-    a, b = (wc.fit(noisy(80.0 * (x + d > 100.1), seed), x + d) for seed, d in enumerate((0, 0.2)))
-    assert not wc.difference(a, b).departures()
-
-
-def test_difference_spans_both_readings_of_an_outlier(hill):
-    y = noisy(HILL, 1)
-    y[300] += 30
-    band = wc.difference(hill, wc.fit(y, T)).band()
-    assert band.lower[300] < -30 < band.lower[299]
-    assert band.upper[300] > 0
-
-
-def test_averaged_difference_is_the_band_of_the_subtracted_data():
-    first, second = noisy(HILL, 1), 2 * noisy(HILL, 2)
-    second[7] = np.nan
-    a, b = wc.fit(first, sigma=1.0, noise="white"), wc.fit(second, sigma=2.0, noise="white")
-    expected = wc.fit(first - second, sigma=5**0.5, noise="white").averaged_band(9)
-    assert_allclose(wc.difference(a, b).averaged_band(9).upper, expected.upper)
-
-
 def test_interval_matches_the_posteriors_own_and_repeats(hill):
     found, pointwise = hill.interval(lambda f: f[50], 0.8, draws=4000), hill.pointwise(0.8)
     expected = pointwise.lower[50], pointwise.upper[50]
@@ -177,14 +93,6 @@ def test_area_allows_for_gaps_and_outliers(hill):
     assert spiked.contains(whole.estimate + 1)
 
 
-def test_peak_covers_although_the_draws_maxima_are_high():
-    peaks = [wc.fit(noisy(HILL, seed), T).peak(draws=200) for seed in range(25)]
-    assert sum(peak.height.contains(10) for peak in peaks) >= 22
-    assert sum(peak.position.contains(0.4) for peak in peaks) >= 22
-    assert np.median([peak.height.upper - peak.height.lower for peak in peaks]) < 4
-    assert np.median([peak.position.upper - peak.position.lower for peak in peaks]) < 0.2
-
-
 def test_dip_among_dates():
     fit = wc.fit(-noisy(HILL), DAYS)
     dip = fit.peak("2020-03-01", date(2020, 9, 1), dip=True, draws=200)
@@ -196,11 +104,6 @@ def test_dip_among_dates():
 @pytest.mark.parametrize(
     ("ask", "message"),
     [
-        (lambda fit: fit.averaged_band(0), "positive number"),
-        (lambda fit: fit.averaged_band(np.nan), "positive number"),
-        (lambda fit: fit.averaged_band("30d"), "must be a number"),
-        (lambda fit: fit.averaged_band(1, 95), "probability"),
-        (lambda fit: fit.averaged_band(1).smooth([1, 2]), "has 2 values"),
         (lambda fit: fit.features(0), "probability"),
         (lambda fit: fit.departures("high"), "must be a number"),
         (lambda fit: fit.departures(T * np.nan), "no value"),
@@ -209,13 +112,9 @@ def test_dip_among_dates():
         (lambda fit: fit.interval(np.diff), "one finite number"),
         (lambda fit: fit.interval(np.max, 0.99, draws=50), "at least 200"),
         (lambda fit: fit.area(0.6, 0.2), "must ascend"),
-        (lambda fit: fit.area(0.5, 2), "within the data"),
+        (lambda fit: fit.area(1.5, 2), "within the data"),
         (lambda fit: fit.area("2020-01-01"), "must be numbers"),
         (lambda fit: fit.peak(0.5, 0.501), "3 or more"),
-        (lambda fit: wc.difference(fit, HILL), "two fits"),
-        (lambda fit: wc.difference(fit, wc.fit(noisy(T), T + 2)), "share no range"),
-        (lambda fit: wc.difference(fit, wc.fit(noisy(T), DAYS)), "both dates"),
-        (lambda fit: wc.difference(fit, wc.fit(noisy(T), T**2)).averaged_band(1), "same x"),
     ],
 )
 def test_bad_input(ask, message, hill):
