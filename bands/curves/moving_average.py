@@ -67,9 +67,11 @@ def moving_average_band(
         variance = variance * own / _shared_sums(np.ones(sd.size), each, each)
     correlations = (shared / np.sqrt(own[1:]) / np.sqrt(own[:-1])).clip(-1, 1)
     moved = np.maximum(np.diff(start), np.diff(stop))
-    stride = moved[moved > 0].mean() if moved.any() else 1
+    steps = np.flatnonzero(moved) if moved.any() else np.zeros(1, dtype=int)
+    stride = moved[steps].mean() if moved.any() else 1
     # A window's edge takes two steps to pass a cell that it starts in the middle of.
-    memory = max(means.memory + 4 * np.mean(start % 1 * (1 - start % 1)), 1)
+    along = np.array([start[steps], stop[steps]]) % 1
+    memory = means.memory - 1 + 1 / np.mean(along**2 + (1 - along) ** 2)
     q = scan_threshold(correlations, max(memory / stride, 1), dof, level)
     return unit * np.sqrt(variance) / _shared_sums(windows.weights, each), q
 
