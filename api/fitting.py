@@ -13,7 +13,7 @@ from wavecred.bayes.cycles.circle import Sigma
 from wavecred.bayes.pipeline import infer
 from wavecred.bayes.posterior import Prior
 from wavecred.bayes.sampling.observations import FEWEST_POINTS
-from wavecred.bayes.scale import Scale
+from wavecred.bayes.scale import Scale, unlinked
 from wavecred.curve import Curve
 from wavecred.cycles import folded_view, seasonal_view
 from wavecred.fitted import Fit
@@ -126,5 +126,7 @@ def _rows(curve: Curve, scale: Scale, sigma: float | None) -> tuple[Array, Array
     if not seen.any():
         raise ValueError(f"a fit needs values at {FEWEST_POINTS} or more distinct x, not 0")
     y, stated = curve.y[seen], sigma if curve.error is None else curve.error[seen]
-    sd = None if stated is None else scale.forward_sd(y, stated)
-    return Axis.of(curve.x).numbers(curve.x)[seen], scale.forward(y), sd
+    x, values = Axis.of(curve.x).numbers(curve.x)[seen], scale.forward(y)
+    if stated is not None and scale.log:
+        stated = unlinked(x, values, np.asarray(scale.forward_sd(y, stated)))
+    return x, values, stated

@@ -69,6 +69,23 @@ class Scale:
         return result
 
 
+def unlinked(x: Array, logs: Array, sd: Array) -> Array:
+    """Return the sds of logs, freed of each value's own error.
+
+    An error bar over its value is smaller where the value is high by chance, and weights like that
+    would lift the curve. So the neighbours stand in for the value, as far as the two are linked.
+    """
+    if x.size < 3:
+        return sd
+    order = np.lexsort((logs, x))
+    own, of_sd = (-np.diff(values[order], 2) / 2 for values in (logs, np.log(sd)))
+    link = np.clip(-np.median(of_sd[own != 0] / own[own != 0]), 0, 1) if own.any() else 0
+    inner, result = order[1:-1], sd.copy()
+    limit = np.minimum(_REACH * sd[inner], 1)
+    result[inner] *= np.exp(link * own.clip(-limit, limit))
+    return result
+
+
 @dataclass(frozen=True, eq=False)
 class Exponentiated(PosteriorDefaults):
     """The law of exp(f). Its draws are exact, and its `mean` is their median.
