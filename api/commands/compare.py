@@ -1,46 +1,68 @@
 """``wavecred compare``: the three balls and the band of one curve, side by side."""
 
 import argparse
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import wavecred as wc
-from wavecred.commands import options
+from wavecred.commands import options, shared_steps
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from wavecred.curve import Curve
+
 
 def register(subparsers: options.Subparsers) -> None:
-    parser = subparsers.add_parser(
+    parser = shared_steps.add_question(
+        subparsers,
         "compare",
-        help="compare the l2 ball, the ellipsoid, the multiscale ball and the band",
-        description="Report each credible set's size and mass, and the mass of their overlaps.",
+        "compare the l2 ball, the ellipsoid, the multiscale ball and the band",
+        "Report each credible set's size and mass, their overlaps, and which hold a model curve.",
     )
-    parser.add_argument("file", metavar="FILE", help="text, a workbook or JCAMP-DX; - for stdin")
-    parser.add_argument(
-        "--draws", type=int, help="posterior draws (default: 2000; fewer beyond 10,000 points)"
+    group = parser.add_argument_group("the sets")
+    group.add_argument(
+        "--candidate",
+        metavar="FILE|COL",
+        help="a model curve to ask each set about: a file of two columns, or a column of FILE",
     )
-    options.add_reading(parser)
-    options.add_model(parser)
-    options.add_results(parser)
+    group.add_argument(
+        "--small", action="store_true", help="make the ellipsoid and multiscale ball small in l2"
+    )
+    group.add_argument(
+        "--draws",
+        type=int,
+        help="independent posterior draws, at most a million (default: up to 2000)",
+    )
+    options.add_look(parser)
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> None:
-    from wavecred.files.output import Outputs
-
-    outputs = Outputs.checked(args.out, args.plot, [args.file])
-    model = options.model(args)
-    curve = wc.read(args.file, **options.reading(args))
-    fit = wc.fit(curve, **model)
-    comparison = wc.compare(fit, args.level, draws=args.draws)
+    in_file = args.candidate is not None and (
+        args.candidate == "-" or Path(args.candidate).exists()
+    )
+    second_file = args.candidate if in_file else args.candidate and args.file
+    outputs = shared_steps.checked_outputs(args, args.file, second_file)
+    fit = shared_steps.read_and_fit(args)
+    candidate = None if args.candidate is None else _candidate(args, in_file)
+    comparison = wc.compare(
+        fit, args.level, candidate=candidate, small=args.small, draws=args.draws
+    )
 
     def figure() -> "Figure":
-        from wavecred.plots.sets import comparison_figure
+        from wavecred.plots.sets import clouds_figure
 
-        return comparison_figure(comparison)
+        return clouds_figure(comparison.clouds(), options.look(args))
 
     outputs.write(comparison.table, figure)
-    outputs.say(f"{curve.description}\n{fit}\n\n{comparison}")
-    for path in filter(None, (outputs.table and args.out, args.plot)):
-        outputs.say(f"Wrote {path}")
+    shared_steps.report(args, outputs, comparison, fit)
+
+
+def _candidate(args: argparse.Namespace, in_file: bool) -> "Curve":
+    if in_file:
+        return wc.read(args.candidate, decimal=args.decimal, dates=args.dates)
+    try:
+        return wc.read(args.file, **options.reading(args) | {"y": args.candidate, "error": None})
+    except ValueError as error:
+        raise ValueError(f"--candidate {args.candidate} is no file, and {error}") from None

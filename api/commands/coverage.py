@@ -9,7 +9,9 @@ from wavecred.commands import options
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from wavecred.studies.coverage import Coverage
+    from wavecred.studies.results import Coverage
+
+_REGIONS = "band pointwise l2 ellipsoid multiscale small-ellipsoid small-multiscale ray honest"
 
 
 def register(subparsers: options.Subparsers) -> None:
@@ -38,9 +40,10 @@ def register(subparsers: options.Subparsers) -> None:
     study.add_argument("--seed", type=int, default=0, help="default: 0")
     study.add_argument(
         "--region",
-        choices=("band", "pointwise", "l2", "ellipsoid", "multiscale"),
-        default="band",
-        help="default: band",
+        action="append",
+        metavar="SET",
+        help=f"{_REGIONS.replace(' ', ', ')} or all (default: band); repeat it, or join names with "
+        "commas, to judge several on the same data",
     )
     options.add_reading(parser)
     options.add_model(parser, sigma=False)
@@ -52,29 +55,34 @@ def register(subparsers: options.Subparsers) -> None:
 def run(args: argparse.Namespace) -> None:
     from wavecred.files.output import Outputs
     from wavecred.progress import progress
+    from wavecred.studies.results import columns
 
     outputs = Outputs.checked(args.out, args.plot, args.truths)
     if args.seed < 0:
         raise ValueError("--seed must be zero or more")
-    shared = options.model(args) | {
+    shared: dict[str, Any] = options.model(args) | {
         "repeats": args.repeats,
         "rng": args.seed,
         "level": args.level,
-        "region": args.region,
+        "region": _regions(args.region or ["band"]),
         "sigma_known": args.sigma_known,
         "n_jobs": args.jobs,
     }
     cases = [case for truth in args.truths or ["suite"] for case in _cases(truth, args)]
-    names = [name for name, _ in cases]
-    results = []
+    rows: list[tuple[str, Coverage]] = []
     with progress(len(cases), "curves") as bar:
-        for _, keywords in cases:
-            results.append(wc.coverage(**shared | keywords))
+        for name, keywords in cases:
+            rows += [(name, result) for result in wc.coverage(**shared | keywords).values()]
             bar.update()
-    measures = ("coverage", "error", "width", "radius", "rmse", "level", "repeats", "region")
-    table = {"truth": names} | {key: [getattr(r, key) for r in results] for key in measures}
-    outputs.say(_report(names, results))
-    outputs.write(lambda: table, lambda: _figure(names, results))
+    by_region = [[row for row in rows if row[1].region == region] for region in shared["region"]]
+    table = {"truth": [name for name, _ in rows]} | columns([result for _, result in rows])
+    outputs.say("\n\n".join(map(_report, by_region)))
+    outputs.write(lambda: table, lambda: _figure(by_region))
+
+
+def _regions(given: list[str]) -> list[str]:
+    names = [name.strip().lower() for text in given for name in text.split(",")]
+    return list(dict.fromkeys(_REGIONS.split() if "all" in names else names))
 
 
 def _cases(truth: str, args: argparse.Namespace) -> list[tuple[str, dict[str, Any]]]:
@@ -95,6 +103,10 @@ def _cases(truth: str, args: argparse.Namespace) -> list[tuple[str, dict[str, An
             for f, sd in shapes
         ]
     if truth != "-" and not Path(truth).exists():
+        if truth in _REGIONS.split():
+            raise ValueError(
+                f"{truth} is a region: join several with commas, as --region band,{truth}"
+            )
         raise ValueError(f"{truth} is neither a file nor one of suite, {', '.join(SHAPES)}")
     curve = wc.read(truth, **options.reading(args))
     known = ~np.isnan(curve.y)
@@ -104,20 +116,23 @@ def _cases(truth: str, args: argparse.Namespace) -> list[tuple[str, dict[str, An
     return [(truth, {"f": curve.y[known], "x": curve.x[known], "sigma": noise})]
 
 
-def _report(names: list[str], results: "list[Coverage]") -> str:
+def _report(rows: "list[tuple[str, Coverage]]") -> str:
     import numpy as np
 
+    names, results = zip(*rows, strict=True)
     first = results[0]
     is_band = np.isfinite(first.width)
     sizes = [result.width if is_band else result.radius for result in results]
     pad = max(map(len, [*names, "truth"]))
     lines = [
         f"Region: {first.region} at level {first.level:g}; {first.repeats} data sets per curve",
-        f"{'truth':<{pad}}  coverage ± s.e.  {'width/σ' if is_band else 'radius':>7}  RMSE/σ",
+        f"{'truth':<{pad}}  coverage ± s.e.  {'width/σ' if is_band else 'radius':>7}  RMSE/σ"
+        "  l2 diam.  sup diam.",
     ]
     for name, size, r in zip(names, sizes, results, strict=True):
         lines.append(
             f"{name:<{pad}}  {r.coverage:7.3f} ± {r.error:.3f}  {size:#7.3g}  {r.rmse:6.3f}"
+            f"  {r.l2_diameter:8.3g}  {r.sup_diameter:9.3g}"
         )
     if len(results) > 1:
         shares = [result.coverage for result in results]
@@ -129,18 +144,28 @@ def _report(names: list[str], results: "list[Coverage]") -> str:
     return "\n".join(lines)
 
 
-def _figure(names: list[str], results: "list[Coverage]") -> "Figure":
+def _figure(by_region: "list[list[tuple[str, Coverage]]]") -> "Figure":
+    import numpy as np
+
     from wavecred.plots import style
 
-    figure = style.new_figure((style.SIZE[0], 1.3 + 0.25 * len(names)))
+    names, count = [name for name, _ in by_region[0]], len(by_region)
+    figure = style.new_figure((style.SIZE[0], 1.5 + (0.15 + 0.1 * count) * len(names)))
     ax = figure.add_subplot()
-    shares = [result.coverage for result in results]
-    errors = [[min(2 * r.error, abs(end - r.coverage)) for r in results] for end in (0, 1)]
-    rows = range(len(names))
-    ax.errorbar(shares, rows, xerr=errors, fmt="o", color=style.BLUE, label="measured ± 2 s.e.")
+    for place, rows in enumerate(by_region):
+        results = [result for _, result in rows]
+        errors = [[min(2 * r.error, abs(end - r.coverage)) for r in results] for end in (0, 1)]
+        ax.errorbar(
+            [result.coverage for result in results],
+            np.arange(len(names)) + 0.8 * ((place + 0.5) / count - 0.5),
+            xerr=errors,
+            fmt="os"[place // len(style.CYCLE)],
+            color=style.CYCLE[place % len(style.CYCLE)],
+            label=results[0].region,
+        )
     ax.axvline(results[0].level, color=style.GREY, linestyle="--", label="nominal")
-    ax.set_yticks(rows, names, parse_math=False)
+    ax.set_yticks(range(len(names)), names, parse_math=False)
     ax.set_ylim(len(names) - 0.5, -0.5)
-    style.label_axes(ax, f"coverage ({results[0].region})", "")
-    style.legend_above(ax)
+    style.label_axes(ax, "coverage ± 2 s.e.", "")
+    style.legend_above(ax, columns=5)
     return figure

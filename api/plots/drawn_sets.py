@@ -4,8 +4,7 @@ from typing import Any, Protocol
 
 from numpy.typing import NDArray
 
-from wavecred.plots.drawn import Band
-from wavecred.wavelets.arrays import Array, Indices, Mask
+from wavecred.wavelets.arrays import Array, Indices
 
 
 class Ball(Protocol):
@@ -19,27 +18,6 @@ class Ball(Protocol):
     def positions(self) -> NDArray[Any]: ...
     @property
     def limits(self) -> tuple[Array, Array]: ...
-
-
-class Comparison(Protocol):
-    """The draws that each set keeps."""
-
-    @property
-    def names(self) -> tuple[str, ...]: ...
-    @property
-    def band(self) -> Band: ...
-    @property
-    def draws(self) -> int: ...
-    @property
-    def mass(self) -> Array: ...
-    @property
-    def cloud_lower(self) -> Array: ...
-    @property
-    def cloud_upper(self) -> Array: ...
-    @property
-    def examples(self) -> Array: ...
-    @property
-    def examples_kept(self) -> Mask: ...
 
 
 class Condition(Protocol):

@@ -1,51 +1,73 @@
 """Credible balls, on a sequence or on a curve's wavelet coefficients."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wavecred.bands.critical.values import check_level
-from wavecred.bands.sets.metrics import Metric, draw_count, metric, sampled_radii
-from wavecred.bayes.posterior import CoefficientLaw, batch_sizes
-from wavecred.bayes.priors.coefficients import NoisyCoefficients, positive_number
-from wavecred.progress import progress
-from wavecred.results.base import Result
-from wavecred.view import View
-from wavecred.wavelets.arrays import Array, Indices, Mask, Seed, read_only
-from wavecred.wavelets.basis import Basis
+from wavecred.bands.sets.draws import draw_count, tally
+from wavecred.bands.sets.metrics import Metric
+from wavecred.bands.sets.regions import Region
+from wavecred.bayes.priors.coefficients import Functions
+from wavecred.plots.look import Look
+from wavecred.sets.shown import PrintedResult, with_progress
+from wavecred.sets.spaces import Space
+from wavecred.wavelets.arrays import Array, Indices, Mask, read_only
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Ball(Result):
-    """The sequences within `radius` of a centre. It is no band, and has no lower and upper.
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Ball(PrintedResult):
+    """The sequences or curves within `radius` of a centre. It is no band: no lower and upper.
+
+    A fit's ball lives in one orthonormal wavelet basis. `contains` and `distance` take a curve on
+    the fit's x, and judge it at the observed points. Sizes are in the data's units, or in logs if
+    the fit is; the l2 ball's radius is a root mean square.
 
     Attributes
     ----------
-    radius : float
-        Including any blow-up.
     level : float
     draws : int
         How many posterior draws the radius was taken from; 0 if it was computed.
-    levels : (K,) int array
-        Each coefficient's level.
+    gamma : float or None
+        The smoothness that a small ball was cut down to.
+
+    References
+    ----------
+    Equations (5), (7) and (8) of R. Nickl's discussion, Ann. Statist. 2015,
+    doi:10.1214/14-AOS1270.
     """
 
-    radius: float
     level: float
     draws: int
-    levels: Indices = field(repr=False)
-    metric: Metric = field(repr=False)
+    gamma: float | None
+    region: Region
+    space: Space
+
+    @property
+    def metric(self) -> Metric:
+        return self.region.metrics[0]
 
     @property
     def kind(self) -> str:
         """One of "l2", "ellipsoid" and "multiscale"."""
         return self.metric.kind
+
+    @property
+    def name(self) -> str:
+        """The kind, after "small " if the ball was cut down."""
+        return self.kind if self.gamma is None else f"small {self.kind}"
+
+    @property
+    def radius(self) -> float:
+        """In the ball's own norm, including any blow-up."""
+        return self.region.radii[0]
 
     @property
     def centre(self) -> Array:
@@ -58,13 +80,27 @@ class Ball(Result):
         return read_only(self.metric.weights)
 
     @property
+    def basis(self) -> Functions:
+        """Its ``synthesise`` gives the curve of some coefficients; a fit's has ``analyse`` too."""
+        return self.space.functions
+
+    @property
+    def levels(self) -> Indices:
+        """Each coefficient's level."""
+        return read_only(self.space.data.levels)
+
+    @property
+    def positions(self) -> NDArray[Any]:
+        """Where each coefficient sits: in the unit interval, or for a curve on its x."""
+        return self.space.positions
+
+    @property
     def limits(self) -> tuple[Array, Array]:
         """Simultaneous lower and upper limits for the coefficients.
 
         They are the multiscale ball itself. For the others they are the box around the ball.
         """
-        reach = self.radius * self.metric.scale
-        return self.centre - reach, self.centre + reach
+        return self.region.limits
 
     @property
     def nonzero(self) -> Mask:
@@ -72,130 +108,62 @@ class Ball(Result):
         lower, upper = self.limits
         return (lower > 0) | (upper < 0)
 
-    @property
-    def positions(self) -> NDArray[Any]:
-        """Where each coefficient sits: in the unit interval, or for a curve on its x."""
-        return np.asarray((np.arange(self.levels.size) + 1.5) / 2.0**self.levels - 1)
+    @cached_property
+    def l2_diameter(self) -> float:
+        """The largest ℓ2 distance between two members: for curves, a root mean square."""
+        return self.region.l2_diameter()
+
+    @cached_property
+    def sup_diameter(self) -> float:
+        """The most that two members differ at one x; for a small ball, an upper bound."""
+        return self.region.sup_diameter(self.space.sup_functions)
 
     def distance(self, f: ArrayLike) -> Any:
-        """Return the distance of `f` from the centre in the ball's norm; of each row, if 2-D."""
-        values = np.asarray(f, dtype=float)
-        if values.ndim not in (1, 2):
-            raise ValueError(f"expected one sequence or curve, or rows of them, not {values.shape}")
-        if not np.isfinite(values).all():
-            raise ValueError("the values to compare with the ball must be finite")
-        return self.metric.distance(self._coefficients(values))[()]
+        """Return the distance of `f` from the centre in the ball's norm; of each row, if 2-D.
+
+        A small ball's norm is the larger of its two, scaled so that `radius` is the boundary.
+        """
+        return self.region.distance(self.space.coefficients(f))[()]
 
     def contains(self, f: ArrayLike) -> Any:
         """Return whether `f` lies in the ball; for a 2-D `f`, whether each row does."""
         inside = self.distance(f) <= self.radius
         return inside if inside.ndim else bool(inside)
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Mark, by position and level, the coefficients that the limits show to be non-zero."""
-        from wavecred.plots.sets import plot_coefficients
+    def table(self) -> dict[str, Any]:
+        """Return a row for each coefficient: its level, position, centre and limits."""
+        lower, upper = self.limits
+        place = {"level": self.levels, "position": self.positions, "centre": self.centre}
+        return place | {"lower": lower, "upper": upper, "nonzero": self.nonzero}
 
-        return plot_coefficients(self, self._x_name, ax)
+    def plot(
+        self, ax: Axes | None = None, *, cloud: bool | None = None, **look: Unpack[Look]
+    ) -> Axes:
+        """Draw the cloud of the posterior draws that the ball keeps, or a map of its coefficients.
+
+        The map marks, by position and level, those that the limits show to be non-zero. It is the
+        default for the multiscale ball alone.
+        """
+        from wavecred.plots.sets import Clouds, plot_cloud, plot_coefficients
+
+        space = self.space
+        if not (self.kind != "multiscale" if cloud is None else cloud):
+            return plot_coefficients(self, space.names[0], ax, look)
+        count, rng = draw_count(space.mean.size, 0.95, None), np.random.default_rng(0)
+        batches = with_progress(space.source(count, rng, independent=False), count, rng)
+        mean = space.functions.synthesise(space.mean)
+        kept = tally(batches, [self.region], mean)
+        return plot_cloud(Clouds((self.name,), space.x, mean, *space.names, kept), 0, ax, look)
 
     def __str__(self) -> str:
         source = f"from {self.draws} draws" if self.draws else "computed"
-        return (
-            f"{100 * self.level:g}% {self.kind} ball: radius {self.radius:.4g} ({source}); "
-            f"{self.nonzero.sum()} of {self.levels.size} coefficients shown to be non-zero"
+        small = "" if self.gamma is None else f" at γ = {self.gamma:.3g}"
+        text = (
+            f"{100 * self.level:g}% {self.name} ball{small}: radius {self.radius:.4g} ({source}), "
+            f"l2 diameter {self.l2_diameter:.4g}"
         )
-
-    @property
-    def _x_name(self) -> str:
-        return "position"
-
-    def _coefficients(self, values: Array) -> Array:
-        if values.shape[-1] != self.levels.size:
-            raise ValueError(f"expected {self.levels.size} coefficients, not {values.shape[-1]}")
-        return values
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class CurveBall(Ball):
-    """A `Ball` of curves, through their coefficients in one orthonormal wavelet basis.
-
-    `contains` and `distance` take a curve on the fit's x, and judge it at the observed points.
-    The radius is in the data's units; that of the l2 ball is a root mean square.
-
-    Attributes
-    ----------
-    basis : Basis
-        Its ``analyse`` and ``synthesise`` go between curves and coefficients.
-    """
-
-    basis: Basis = field(repr=False)
-    view: View = field(repr=False)
-
-    @property
-    def positions(self) -> NDArray[Any]:
-        x = self.view.inference.samples.x
-        return self.view.axis.values(np.interp(self.basis.positions, np.arange(x.size), x))
-
-    def __str__(self) -> str:
-        return f"{super().__str__()}, in the {self.basis.wavelet} basis"
-
-    @property
-    def _x_name(self) -> str:
-        return self.view.curve.x_name
-
-    def _coefficients(self, values: Array) -> Array:
-        return self.basis.analyse(np.apply_along_axis(self.view.observed_values, -1, values))
-
-
-@dataclass(frozen=True, eq=False)
-class BallMaker:
-    """What balls need of a posterior on coefficients."""
-
-    data: NoisyCoefficients
-    mean: Array
-    sample: Callable[[int, np.random.Generator], Array]
-    normal: CoefficientLaw | None = None  # the law, if its radii can be computed
-    result: Callable[..., Ball] = Ball
-
-    @classmethod
-    def of_law(
-        cls, data: NoisyCoefficients, law: CoefficientLaw, result: Callable[..., Ball] = Ball
-    ) -> "BallMaker":
-        return cls(data, law.mean, law.sample, law if law.is_normal else None, result)
-
-    def balls(
-        self,
-        kinds: Mapping[str, ArrayLike | None],
-        level: float,
-        *,
-        centre: str = "mean",
-        blow_up: float = 1.0,
-        draws: int | None = None,
-        rng: Seed = 0,
-    ) -> list[Ball]:
-        """Return a ball for each kind, with its weights, from one set of draws."""
-        check_level(level)
-        factor = positive_number("blow_up", blow_up)
-        metrics = [metric(kind, self.data, self.mean, w, centre) for kind, w in kinds.items()]
-        if self.normal is None:
-            count = draw_count(self.mean.size, level, draws)
-            batches = with_progress(self.sample, count, self.mean.size, rng)
-            radii = list(sampled_radii(metrics, batches, level))
-        else:
-            count, sd = 0, np.sqrt(self.normal.variance)
-            radii = [m.law(self.mean, sd, self.normal.dof).quantile(level) for m in metrics]
-        shared = {"level": level, "draws": count, "levels": self.data.levels}
-        return [
-            self.result(metric=m, radius=factor * float(radius), **shared)
-            for m, radius in zip(metrics, radii, strict=True)
-        ]
-
-
-def with_progress(
-    sample: Callable[[int, np.random.Generator], Array], count: int, size: int, rng: Seed
-) -> Iterator[Array]:
-    """Yield `count` draws of `size` values in batches of bounded memory, under a progress bar."""
-    generator = np.random.default_rng(rng)
-    with progress(count, "draws") as bar:
-        for batch in batch_sizes(count, size):
-            yield sample(batch, generator)
-            bar.update(batch)
+        if self.kind == "multiscale":
+            text += (
+                f"; {self.nonzero.sum()} of {self.levels.size} coefficients shown to be non-zero"
+            )
+        return text + self.space.remark

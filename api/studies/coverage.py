@@ -2,65 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wavecred.bands.critical.values import check_level
+from wavecred.bands.sets.regions import band_diameters
 from wavecred.bayes.population.shapes import shape
 from wavecred.curve import MAX_POINTS
 from wavecred.fitted import Fit
 from wavecred.fitting import fit
 from wavecred.parallel import run_all
-from wavecred.results.base import Result
+from wavecred.sets.honest import honest_ball
+from wavecred.studies.results import Coverage as Coverage
+from wavecred.studies.results import Coverages
 from wavecred.wavelets.arrays import Array, Indices, Seed
 
-REGIONS = ("band", "pointwise", "l2", "ellipsoid", "multiscale")
+REGIONS: dict[str, Callable[[Fit, float], Any]] = {
+    "band": Fit.band,
+    "pointwise": Fit.pointwise,
+    "l2": lambda fitted, level: fitted.ball("l2", level),
+    "ellipsoid": lambda fitted, level: fitted.ball("ellipsoid", level),
+    "multiscale": lambda fitted, level: fitted.ball("multiscale", level),
+    "small-ellipsoid": lambda fitted, level: fitted.ball("ellipsoid", level, small=True),
+    "small-multiscale": lambda fitted, level: fitted.ball("multiscale", level, small=True),
+    "ray": Fit.ray_band,
+    "honest": lambda fitted, level: honest_ball(fitted, level=level),
+}
 MAX_REPEATS = 1_000_000
 
-
-@dataclass(frozen=True, eq=False)
-class Coverage(Result):
-    """The result of `coverage`.
-
-    Attributes
-    ----------
-    coverage : float
-        The share of data sets in which the region held the whole curve.
-    error : float
-        Its Monte Carlo standard error. With no miss, or no hit, it is that of half of one.
-    width : float
-        The mean of upper - lower, in units of sigma. NaN for a ball.
-    radius : float
-        A ball's mean radius, in the data's units. NaN for a band.
-    rmse : float
-        The root mean squared error of the estimate, in units of sigma.
-    level : float
-    repeats : int
-    region : str
-    """
-
-    coverage: float
-    error: float
-    width: float
-    radius: float
-    rmse: float
-    level: float
-    repeats: int
-    region: str
-
-    def __str__(self) -> str:
-        parts = [f"coverage {self.coverage:.3f} ± {self.error:.3f}"]
-        if np.isfinite(self.width):
-            parts.append(f"width {self.width:.2f} σ")
-        if np.isfinite(self.radius):
-            parts.append(f"radius {self.radius:.3g}")
-        parts.append(f"RMSE {self.rmse:.3f} σ")
-        return f"{self.region} at {self.level:g}, {self.repeats} repeats: {', '.join(parts)}"
+Region: TypeAlias = str | Callable[[Fit], Any]
 
 
 def coverage(
@@ -70,7 +45,7 @@ def coverage(
     rng: Seed = 0,
     level: float = 0.95,
     *,
-    region: str | Callable[[Fit], Any] = "band",
+    region: Region | Sequence[Region] | Mapping[str, Region] = "band",
     x: ArrayLike | None = None,
     points: int = 1024,
     sd: float = 3.0,
@@ -78,7 +53,7 @@ def coverage(
     sigma_known: bool = False,
     n_jobs: int | None = None,
     **options: Any,
-) -> Coverage:
+) -> Any:
     """Add noise to a known curve, fit it, and count how often the region holds the curve.
 
     Parameters
@@ -94,9 +69,10 @@ def coverage(
         Source of the noise. The same seed gives the same result, whatever `n_jobs` is.
     level : float
         The region's credibility.
-    region : str or callable
-        "band", "pointwise", a ball ("l2", "ellipsoid", "multiscale"), or a function from a `Fit`
-        to an object with ``contains(f)``.
+    region : str or callable; or a list or a dict of them
+        "band", "pointwise", "ray"; a ball: "l2", "ellipsoid", "multiscale", "small-ellipsoid",
+        "small-multiscale", "honest"; or a function from a `Fit` to an object with ``contains(f)``.
+        Several regions are judged on the same fits.
     x : (n,) array, optional
         Positions. A named shape is stretched over their range.
     points, sd : int, float
@@ -114,11 +90,11 @@ def coverage(
     Returns
     -------
     Coverage
+        For several regions, a mapping from their names to these, which has a ``table()`` too.
     """
     _check_count("repeats", repeats, MAX_REPEATS)
     check_level(level)
-    if not callable(region) and region not in REGIONS:
-        raise ValueError(f"unknown region {region!r}: choose from {', '.join(REGIONS)}")
+    regions = _named(region)
     positions = None if x is None else np.asarray(x)
     truth = _truth(f, positions, points, sd)
     scale = np.asarray(sigma, dtype=float)
@@ -128,16 +104,34 @@ def coverage(
         options["sigma"] = scale if scale.ndim else float(scale)
     order = _order(positions, truth)
     scale = np.broadcast_to(scale, truth.shape)
-    trial = _Trial(truth, positions, order, scale, draw_noise, region, level, options)
+    trial = _Trial(
+        truth, positions, order, scale, draw_noise, list(regions.values()), level, options
+    )
 
     # One seed per data set, so that it does not matter which worker draws it.
     entropy = np.random.default_rng(rng).integers(2**63, size=2).tolist()
     seeds = np.random.SeedSequence(entropy).spawn(repeats)
-    share, width, radius, mse = np.mean(run_all(trial, seeds, n_jobs, "fits"), axis=0).tolist()
-    bounded = min(max(share, 0.5 / repeats), 1 - 0.5 / repeats)
-    error = (bounded * (1 - bounded) / repeats) ** 0.5
-    name = region if isinstance(region, str) else "region"
-    return Coverage(share, error, width, radius, mse**0.5, level, repeats, name)
+    results, means = [], np.mean(run_all(trial, seeds, n_jobs, "fits"), axis=0).tolist()
+    for name, (share, width, radius, mse, *diameters) in zip(regions, means, strict=True):
+        bounded = min(max(share, 0.5 / repeats), 1 - 0.5 / repeats)
+        error = (bounded * (1 - bounded) / repeats) ** 0.5
+        results.append(
+            Coverage(share, error, width, radius, mse**0.5, level, repeats, name, *diameters)
+        )
+    return results[0] if isinstance(region, str) or callable(region) else Coverages(tuple(results))
+
+
+def _named(given: Any) -> dict[str, Region]:
+    if isinstance(given, Mapping):
+        regions = {str(name): region for name, region in given.items()}
+    elif isinstance(given, list | tuple):
+        regions = {r if isinstance(r, str) else f"region {i}": r for i, r in enumerate(given, 1)}
+    else:
+        regions = {given if isinstance(given, str) else "region": given}
+    for region in regions.values() or [given]:
+        if not callable(region) and not (isinstance(region, str) and region in REGIONS):
+            raise ValueError(f"unknown region {region!r}: choose from {', '.join(REGIONS)}")
+    return regions
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,21 +141,38 @@ class _Trial:
     order: Indices  # the rows that give the fit's sorted distinct x
     sigma: Array
     draw_noise: Callable[[np.random.Generator], ArrayLike] | None
-    region: str | Callable[[Fit], Any]
+    regions: list[Region]
     level: float
     options: dict[str, Any]
 
-    def __call__(self, seed: np.random.SeedSequence) -> tuple[float, float, float, float]:
-        """Return (covered, width, radius, mean squared error) for one data set."""
+    def __call__(self, seed: np.random.SeedSequence) -> list[tuple[float, ...]]:
+        """Return each region's (covered, width, radius, squared error, two diameters)."""
         fitted = fit(self.truth + self._noise(np.random.default_rng(seed)), self.x, **self.options)
-        truth, sigma = self.truth[self.order], self.sigma[self.order]
-        region = self._region(fitted)
-        width = (
-            np.mean((region.upper - region.lower) / sigma) if hasattr(region, "upper") else np.nan
-        )
+        truth, sigma = self._at(fitted, fitted.x)
         mse = np.mean(((fitted.mean - truth) / sigma) ** 2)
-        radius = getattr(region, "radius", np.nan)
-        return float(region.contains(truth)), float(width), float(radius), float(mse)
+        rows = []
+        for region in self.regions:
+            made = region(fitted) if callable(region) else REGIONS[region](fitted, self.level)
+            truth, sigma = self._at(fitted, getattr(made, "x", fitted.x))
+            if hasattr(made, "upper"):
+                width = np.mean((made.upper - made.lower) / sigma)
+                diameters = band_diameters(made.lower, made.upper)
+            else:
+                width = np.nan
+                diameters = (
+                    getattr(made, "l2_diameter", np.nan),
+                    getattr(made, "sup_diameter", np.nan),
+                )
+            radius = getattr(made, "radius", np.nan)
+            rows.append(tuple(map(float, (made.contains(truth), width, radius, mse, *diameters))))
+        return rows
+
+    def _at(self, fitted: Fit, x: NDArray[Any]) -> tuple[Array, Array]:
+        """Return the truth and sigma at these of the curve's x; missing points may be left out."""
+        rows = self.order
+        if x.size < rows.size:
+            rows = rows[np.isin(np.unique(fitted.curve.x), x)]
+        return self.truth[rows], self.sigma[rows]
 
     def _noise(self, rng: np.random.Generator) -> Array:
         if self.draw_noise is None:
@@ -170,15 +181,6 @@ class _Trial:
         if noise.shape != self.truth.shape:
             raise ValueError(f"draw_noise returned shape {noise.shape}, not {self.truth.shape}")
         return noise
-
-    def _region(self, fitted: Fit) -> Any:
-        if callable(self.region):
-            return self.region(fitted)
-        if self.region == "band":
-            return fitted.band(self.level)
-        if self.region == "pointwise":
-            return fitted.pointwise(self.level)
-        return fitted.ball(self.region, self.level)
 
 
 def _check_count(name: str, count: object, most: int) -> None:

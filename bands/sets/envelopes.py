@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from wavecred.bayes.priors.coefficients import Functions
 from wavecred.wavelets.arrays import Array, Indices, Mask
-from wavecred.wavelets.basis import Basis
 
 
 def holder_constant(theta: Array, levels: Indices, gamma: float) -> float:
@@ -14,20 +14,20 @@ def holder_constant(theta: Array, levels: Indices, gamma: float) -> float:
 
 
 def holder_envelope(
-    basis: Basis, limits: tuple[Array, Array], gamma: float, bound: float
+    basis: Functions, levels: Indices, limits: tuple[Array, Array], gamma: float, bound: float
 ) -> tuple[Array, Array, Array]:
     """Return (estimate, lower, upper) of the curves within both `limits` and the Hölder bound.
 
     The intersection is a box, so its envelope is exact. Level 0 is left unbounded, so that an
     offset does not count as roughness.
     """
-    least = holder_constant(np.clip(0, *limits), basis.levels, gamma)
+    least = holder_constant(np.clip(0, *limits), levels, gamma)
     if least > bound:
         raise ValueError(
             f"the data contradict the Hölder bound {bound:.4g} at gamma = {gamma:g}: no curve in "
             f"the multiscale ball has a bound below {least:.4g}; raise the bound or lower gamma"
         )
-    allowed = np.where(basis.levels > 0, bound * 2.0 ** (-basis.levels * (gamma + 0.5)), np.inf)
+    allowed = np.where(levels > 0, bound * 2.0 ** (-levels * (gamma + 0.5)), np.inf)
     low, high = np.clip(limits, -allowed, allowed)
     middle, reach = basis.synthesise((low + high) / 2), basis.envelope((high - low) / 2)
     estimate = basis.synthesise(np.clip(np.mean(limits, axis=0), low, high))
@@ -35,12 +35,12 @@ def holder_envelope(
 
 
 def selection_envelope(
-    basis: Basis, limits: tuple[Array, Array], selected: Mask
+    basis: Functions, limits: tuple[Array, Array], selected: Mask
 ) -> tuple[Array, Array, Array]:
     """Return (estimate, lower, upper) of Ray's band, from a ball centred on the data.
 
     Its half-width is v_n √(log n / n) sup_x Σ_S |ψ_lk(x)|. The factor before the supremum is the
-    widest limit in the selection S, so v_n grows as w_l/√l does.
+    widest limit in the selection S, so v_n is of the order of w_l/√l on the finest level in S.
     """
     estimate = basis.synthesise(np.where(selected, np.mean(limits, axis=0), 0))
     widest = np.max((limits[1] - limits[0])[selected]) / 2

@@ -1,17 +1,55 @@
 """Honest adaptive ℓ2 confidence balls, which bound the loss on an independent copy of Y."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.optimize import brentq
 from scipy.special import chndtr
 
 from wavecred.bands.sets.signal_strength import tail_sums
-from wavecred.wavelets.arrays import Array
+from wavecred.bayes.posterior import scale_nodes
+from wavecred.wavelets.arrays import Array, Indices
 
 
-def split(y: Array, n: float, rng: np.random.Generator) -> tuple[Array, Array]:
-    """Return two independent copies of Y, each with variance 2/n."""
-    extra = rng.standard_normal(y.size) / np.sqrt(n)
-    return y + extra, y - extra
+@dataclass(frozen=True, eq=False)
+class Copies:
+    """Two independent copies of noisy coefficients: one for the centre, and one to judge it.
+
+    On a curve, `levels` are given, and `dof` stand behind the noise's scale.
+    """
+
+    first: Array
+    second: Array
+    variance: Array
+    dof: float = np.inf
+    levels: Indices | None = None
+
+    def centre(self, tested: int) -> tuple[Array, int]:
+        """Return the first copy up to Lepski's cut-off, and that cut-off.
+
+        On a curve the cut-off ends a level, and later coefficients are kept if they stand out.
+        """
+        z = self.first[:tested] / np.sqrt(self.variance[:tested])
+        kept = np.zeros(self.first.size, dtype=bool)
+        if self.levels is None:
+            cutoff = lepski_cutoff(z, 1.0)
+        else:
+            kept[:tested] = z**2 > 2 * np.log(self.first.size)
+            level = self.levels[lepski_cutoff(np.where(kept[:tested], 1, z), 1.0) - 1]
+            cutoff = min(int(np.sum(self.levels <= level)), tested)
+        kept[:cutoff] = True
+        return np.where(kept, self.first, 0), cutoff
+
+    def radius(self, centre: Array, tested: int, level: float, tail: float) -> float:
+        residual = (self.second - centre)[:tested]
+        return float(np.sqrt(loss_bound(residual, self.variance[:tested], level, self.dof) + tail))
+
+
+def split(
+    y: Array, extra: Array, variance: Array, dof: float = np.inf, levels: Indices | None = None
+) -> Copies:
+    """Return Y ± `extra`, which are independent if `extra` is a fresh draw of Y's own noise."""
+    return Copies(y + extra, y - extra, 2 * variance, dof, levels)
 
 
 def lepski_cutoff(y: Array, variance: float) -> int:
@@ -24,40 +62,38 @@ def lepski_cutoff(y: Array, variance: float) -> int:
     return max(int(np.argmax(beyond <= np.minimum.accumulate(allowed[::-1])[::-1])), 1)
 
 
-def loss_bound(residual: Array, variance: float, level: float) -> float:
-    """Return an exact upper confidence bound for ‖E residual‖², by inverting the non-central χ²."""
-    statistic = float(residual @ residual / variance)
+def loss_bound(residual: Array, variance: Array, level: float, dof: float = np.inf) -> float:
+    """Return an upper confidence bound for ‖E residual‖², by inverting the non-central χ².
 
-    def excess(noncentrality: float) -> float:
-        return float(chndtr(statistic, residual.size, noncentrality) - (1 - level))
+    It is exact for equal, known variances. Unequal ones give a shifted χ² with the sum's mean, and
+    with its variance when the loss lies where the noise is largest.
+    """
+    unit = variance.max()
+    relative, statistic = variance / unit, residual @ residual / unit
+    count = relative @ relative
+    scales, chances = scale_nodes(dof, 1 / np.sqrt(2 * count))
+    factors = (1 + scales**2) / 2  # the noise that split the data is known, whatever their own
+    excesses = np.maximum(statistic / factors - (relative.sum() - count), 0)
 
-    if excess(0) <= 0:
+    def surplus(loss: float) -> float:
+        return float(chances @ chndtr(excesses, count, loss / factors) - (1 - level))
+
+    if surplus(0) <= 0:
         return 0.0
-    return float(variance * brentq(excess, 0, (np.sqrt(statistic) + 10) ** 2))
+    return float(unit * brentq(surplus, 0, (np.sqrt(statistic) + 10 * scales.max()) ** 2))
 
 
-def window_ball(
-    copies: tuple[Array, Array], n: float, level: float, beta: float, bound: float
-) -> tuple[Array, int, float]:
-    """Return (centre, coordinates tested, radius), honest on the Sobolev ball S^beta(bound)."""
-    balanced = np.exp((np.log(n) + 2 * np.log(bound)) / (2 * beta + 0.5))
-    tested = int(np.clip(np.ceil(balanced), 1, copies[0].size))
-    centre = copies[0][: lepski_cutoff(copies[0][:tested], 2 / n)]
-    tail = bound**2 * (tested + 1.0) ** (-2 * beta)
-    return centre, tested, _radius(copies[1][:tested], centre, n, level, tail)
+def window_test(copies: Copies, beta: float, bound: float) -> tuple[int, float]:
+    """Return how many coordinates to test, and the most that S^beta(bound) holds beyond them."""
+    log_signal = np.log(2 / np.median(copies.variance)) + 2 * np.log(bound)
+    fewest = 1 if copies.levels is None else np.sum(copies.levels == 0)
+    tested = int(np.clip(np.ceil(np.exp(log_signal / (2 * beta + 0.5))), fewest, copies.first.size))
+    ended = copies.levels is not None and tested == copies.first.size
+    return tested, 0.0 if ended else bound**2 * (tested + 1.0) ** (-2 * beta)
 
 
-def wide_window_ball(
-    copies: tuple[Array, Array], n: float, level: float
-) -> tuple[Array, int, float]:
-    """Return (centre, coordinates tested, radius), honest in the limit on the wide-window class."""
-    centre = copies[0][: lepski_cutoff(copies[0], 2 / n)]
-    tested = min(max(centre.size, 8) ** 2, copies[0].size)
+def wide_window_test(copies: Copies) -> tuple[int, float]:
+    """Return the same for the wide-window class, in the limit."""
+    tested = min(max(copies.centre(copies.first.size)[1], 8) ** 2, copies.first.size)
     # On that class, the tail is of smaller order than the loss that the test can resolve.
-    tail = np.sqrt(tested) * 2 / n
-    return centre, tested, _radius(copies[1][:tested], centre, n, level, tail)
-
-
-def _radius(y: Array, centre: Array, n: float, level: float, tail: float) -> float:
-    residual = y - np.pad(centre, (0, y.size - centre.size))
-    return float(np.sqrt(loss_bound(residual, 2 / n, level) + tail))
+    return tested, float(np.linalg.norm(copies.variance[:tested]))

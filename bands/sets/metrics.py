@@ -1,6 +1,5 @@
-"""The three norms on coefficients, and the radii that give their balls a posterior mass."""
+"""The norms on coefficients, and their default weights."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +10,7 @@ from wavecred.bayes.priors.coefficients import NoisyCoefficients, finite_vector
 from wavecred.wavelets.arrays import Array
 
 KINDS = ("l2", "ellipsoid", "multiscale")
+_ORDER_GAP = 4.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,10 @@ def metric(
         raise ValueError("the l2 ball cannot be centred on the data, whose l2 error has no bound")
     middle = mean if centre == "mean" else data.estimates
     if kind == "multiscale":
-        w = level_weights(data) if weights is None else _checked(weights, data.levels[-1] + 1, kind)
+        if weights is None or (isinstance(weights, str) and weights == "steep"):
+            w = level_weights(data, steep=weights is not None)
+        else:
+            w = _checked(weights, data.levels[-1] + 1, kind)
         return Metric(kind, middle, w, w[data.levels])
     if kind == "l2":
         w = np.ones(mean.size)
@@ -69,35 +72,30 @@ def ellipsoid_weights(data: NoisyCoefficients) -> Array:
     return np.asarray(k * np.log(k + 1) ** 2 * noise / noise[0])
 
 
-def level_weights(data: NoisyCoefficients) -> Array:
-    """Return w_l = 1 + l/12, times the level's relative noise sd.
+def level_weights(data: NoisyCoefficients, steep: bool = False) -> Array:
+    """Return w_l = 1 + l/12, or √(l + 1) log(l + e), times the level's relative noise sd.
 
-    w_l/√l grows without bound, as the theory asks, yet under pure noise each of the first ten
-    levels takes a similar share of the 5%.
+    With the first, each of the first ten levels takes a similar share of the 5% under pure noise;
+    w_l/√l falls until level 12, and then grows without bound. With the steep ones it rises from
+    the start, but level 0 takes nearly all of the 5%.
     """
     noise = np.sqrt(_level_means(data, _noise_variances(data)))
-    return np.asarray((1 + np.arange(noise.size) / 12) * noise / noise[0])
+    level = np.arange(noise.size)
+    w = np.sqrt(level + 1) * np.log(level + np.e) if steep else 1 + level / 12
+    return np.asarray(w * noise / noise[0])
 
 
-def draw_count(size: int, level: float, draws: int | None) -> int:
-    """Return how many draws of `size` values a radius is taken from."""
-    if draws is None:
-        if level > 1 - 1e-5:
-            raise ValueError(f"a level of {level} is too close to 1 to be taken from draws")
-        return max(min(2000, 20_000_000 // size), round(10 / (1 - level)))
-    if not isinstance(draws, int | np.integer) or (draws + 1) * (1 - level) < 1:
-        raise ValueError(
-            f"draws must be a whole number, at least {1 / (1 - level):.0f} at this level, "
-            f"not {draws!r}"
-        )
-    return int(draws)
+def smoothness_metric(data: NoisyCoefficients, mean: Array, gamma: float) -> tuple[Metric, float]:
+    """Return the Sobolev norm √Σ k^(2s) d_k² that makes a weak ball small, and its radius' factor.
 
-
-def sampled_radii(metrics: Sequence[Metric], batches: Iterable[Array], level: float) -> Array:
-    """Return the order statistics of the draws' distances that hold `level` on average."""
-    distances = np.hstack([[m.distance(batch) for m in metrics] for batch in batches])
-    count = distances.shape[1]
-    return np.sort(distances)[:, min(int(np.ceil(level * (count + 1))), count) - 1]
+    An estimate of γ errs by the order of 1/log n, so s stays that far below it. The factor √log n
+    leaves the bound next to no posterior mass to cut off. It is cheap: the ℓ2 diameter grows only
+    as its power 1/(1 + 2s).
+    """
+    log_n = max(data.log_n, 4.0)
+    order = max(gamma - _ORDER_GAP / log_n, gamma / 2)
+    scale = np.exp(-np.minimum(order * data.log_rank, 100))
+    return Metric("ellipsoid", mean, scale**2, scale), float(np.sqrt(log_n))
 
 
 def _noise_variances(data: NoisyCoefficients) -> Array:

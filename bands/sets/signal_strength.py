@@ -1,21 +1,35 @@
 """The block energies that the signal-strength conditions compare."""
 
-import numpy as np
-from scipy.special import chdtri
+from math import isqrt
 
-from wavecred.bayes.priors.coefficients import sequence_levels
+import numpy as np
+from scipy.special import chdtri, stdtrit
+
 from wavecred.wavelets.arrays import Array, Indices
 
+_CHANCE = 0.01
 
-def visible_energy(y: Array, n: float) -> Array:
+
+def visible_energy(y: Array, variance: Array, levels: Indices) -> Array:
     """Return unbiased estimates of θ_k², up to the last level that stands above the noise.
 
     A level does if its energy is at least twice the noise's, and beyond chance at 1% over all.
     """
-    levels = sequence_levels(y.size)
-    size, energy = np.bincount(levels), np.bincount(levels, n * y**2)
-    above = energy > np.maximum(2 * size, chdtri(size, 0.01 / size.size))
-    return (y**2 - 1 / n)[: int(np.max(np.cumsum(size)[above], initial=0))]
+    size, energy = np.bincount(levels), np.bincount(levels, y**2 / variance)
+    above = energy > np.maximum(2 * size, chdtri(size, _CHANCE / size.size))
+    return (y**2 - variance)[: int(np.max(np.cumsum(size)[above], initial=0))]
+
+
+def visible_coefficients(y: Array, variance: Array, levels: Indices, dof: float) -> Array:
+    """Return those beyond chance at 1% over all, and zeros, up to the last level that has one."""
+    clear = np.abs(y) > -stdtrit(dof, _CHANCE / 2 / y.size) * np.sqrt(variance)
+    return np.where(clear, y, 0)[levels <= np.max(levels[clear], initial=-1)]
+
+
+def late_share(energy: Array, beta: float) -> float:
+    """Return the share of the squared S^β norm that the finer half of the levels gives."""
+    weighted = energy * (np.arange(1, energy.size + 1) / energy.size) ** (2 * beta)
+    return float(weighted[isqrt(energy.size) :].sum() / weighted.sum()) if weighted.any() else 0.0
 
 
 def tail_sums(energy: Array) -> Array:

@@ -12,6 +12,7 @@ from wavecred.wavelets.arrays import Array
 
 GAMMA_RANGE = (0.01, 10.0)
 _MIXTURE_SIZE = 48
+_PLAUSIBLE_DROP = 2.7  # in log likelihood: half the square of the normal 99% quantile
 _LARGEST_EXPONENT = 700.0  # exp overflows just above it
 
 
@@ -30,6 +31,10 @@ class Gaussian(CoefficientPrior):
         and 10 (empirical Bayes).
     hierarchical : bool
         Mix over γ in that range, under a standard exponential prior.
+
+    References
+    ----------
+    Equation (4) of R. Nickl's discussion, Ann. Statist. 2015, doi:10.1214/14-AOS1270.
     """
 
     gamma: float | None = None
@@ -55,6 +60,21 @@ class Gaussian(CoefficientPrior):
         log_scales = np.array([evidence.log_scale(gamma) for gamma in gammas])
         description = f"Gaussian, γ = {weights @ gammas:.3g} ({how})"
         return NormalMixture(data, gammas, log_scales, weights, description)
+
+
+def least_plausible_gamma(data: NoisyCoefficients) -> float:
+    """Return the lower end of γ's likelihood interval, which errs about once in a hundred.
+
+    With few coefficients above the noise, the best γ can lie far above the truth.
+    """
+    evidence = _Evidence(data)
+    best = _maximise(evidence.at, *GAMMA_RANGE)
+    enough = evidence.at(np.array([best]))[0] - _PLAUSIBLE_DROP
+    low, high = GAMMA_RANGE[0], best
+    for _ in range(12):
+        middle = (low + high) / 2
+        low, high = (low, middle) if evidence.at(np.array([middle]))[0] > enough else (middle, high)
+    return low
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,13 +1,12 @@
-"""Signal-strength conditions and the honest balls."""
+"""Signal-strength conditions."""
 
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
-from scipy import stats
 
 import wavecred as wc
 from wavecred import conditions
-from wavecred.bands.sets.honest import lepski_cutoff, loss_bound, split
+from wavecred.wavelets.basis import wavelet_basis
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -33,12 +32,85 @@ def test_constants_and_binding_blocks_match_the_definitions(seed):
         assert result.block[end] == worst(expected, key=expected.get)
 
 
-@pytest.mark.parametrize(("beta", "entry"), [(1, 3e4), (2, 335)])
-def test_power_laws_are_inside_but_enter_the_wide_class_late(beta, entry):
-    theta = conditions.power_law(1_000_000, beta)
-    assert conditions.polished_tail(theta).holds
-    assert conditions.self_similarity(theta, beta).holds
-    assert conditions.wide_window(theta, beta).holds_from == pytest.approx(entry, rel=0.15)
+def test_a_power_law_is_promised_a_ball_only_where_its_norm_is_finite():
+    plain, damped = (conditions.power_law(100_000, 2, damped=d) for d in (False, True))
+    assert conditions.polished_tail(plain).holds
+    for result in (conditions.wide_window(plain, 2), conditions.self_similarity(plain, 2)):
+        assert "has not settled" in str(result)
+        assert not result.promises_honest_ball
+    assert conditions.wide_window(plain, 1.8).promises_honest_ball
+    assert conditions.wide_window(damped, 2).promises_honest_ball
+    assert "An honest ball is promised" in repr(conditions.wide_window(damped, 2))
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ({"epsilon": 0.8}, "not below ½"),
+        ({"epsilon": 2 / 4.5}, "is not below β/(2β + ½)"),
+        ({"c": 1}, "c is below"),
+    ],
+)
+def test_a_wide_window_can_hold_without_a_promise(options, reason):
+    result = conditions.wide_window(conditions.power_law(100_000, 2, damped=True), 2, **options)
+    assert result.holds_from is not None
+    assert result.promises_honest_ball is False
+    assert reason in str(result)
+
+
+def test_a_narrow_ratio_is_said_to_differ_and_carries_over():
+    theta = conditions.power_law(500, 1)
+    narrow, wide = (conditions.polished_tail(theta, rho=rho) for rho in (2, 2.01))
+    assert "asks for ρ > 2" in str(narrow)
+    assert not wide.remarks
+    assert (wide.constants <= narrow.constants[: wide.N.size]).all()
+
+
+def haar(k, t):
+    level = int(np.log2(k))
+    u = t * 2**level - (k - 2**level)
+    return 2 ** (level / 2) * ((u > 0) * 1.0 - 2 * (u > 0.5) + (u > 1))
+
+
+def test_sup_norm_self_similarity_matches_haar_functions_written_out():
+    k, t = np.arange(1, 64), (np.arange(64) + 0.5) / 64
+    theta = np.random.default_rng(0).standard_normal(63) / k
+    terms = np.array([value * haar(index, t) for index, value in zip(k, theta, strict=True)])
+    norm = np.max((np.abs(theta) * 2 ** (1.2 * np.floor(np.log2(k))))[1:])
+    heights = [np.abs(terms[2**j - 1 :].sum(axis=0)).max() * 2 ** (0.7 * j) for j in range(1, 6)]
+    result = conditions.sup_self_similarity(theta, 0.7, basis="haar")
+    np.testing.assert_allclose(result.constants, heights / norm)
+    assert result.table()["N"].tolist() == [2, 4, 8, 16, 32]
+    assert conditions.sup_self_similarity(theta, 0.7, start=5).N[0] == 8
+
+
+def test_a_cusp_is_self_similar_at_its_own_smoothness_alone():
+    cusp = wavelet_basis(4096).analyse(np.abs(np.linspace(0, 1, 4096) - 0.37) ** 0.5)[1:]
+    assert conditions.sup_self_similarity(cusp, 0.5).holds
+    assert not conditions.sup_self_similarity(cusp, 0.02).holds
+    assert not conditions.sup_self_similarity(cusp * (np.arange(4095) < 100), 0.5).holds
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        conditions.polished_tail,
+        lambda theta: conditions.self_similarity(theta, 1),
+        lambda theta: conditions.wide_window(theta, 1),
+        lambda theta: conditions.sup_self_similarity(theta, 1),
+    ],
+)
+def test_a_fit_is_judged_as_its_coefficients_are(check):
+    theta = 1e6 * conditions.power_law(255, 1)
+    f = 7 + wavelet_basis(256).synthesise(np.append(0, theta))
+    y = f + np.random.default_rng(0).standard_normal(256)
+    result = check(wc.fit(y, sigma=1, noise="white", outliers="keep", prior=wc.Gaussian(1)))
+    assert result.noisy
+    assert not result.promises_honest_ball
+    np.testing.assert_array_equal(result.blocks, check(theta).blocks)
+    # A sequence's functions are drawn on a finer grid, which moves their peaks a little.
+    rtol = 0.3 if "Sup" in result.name else 0.01
+    np.testing.assert_allclose(result.constants, check(theta).constants, rtol=rtol)
 
 
 def test_gaps_leave_the_narrow_classes_and_the_wide_one_once_they_outgrow_its_window():
@@ -52,58 +124,21 @@ def test_gaps_leave_the_narrow_classes_and_the_wide_one_once_they_outgrow_its_wi
 
 
 def test_noisy_data_get_no_verdict_below_the_noise():
-    theta, noise = conditions.power_law(4095, 1), np.random.default_rng(0).standard_normal(4095)
-    result = conditions.polished_tail(theta + noise / 1000, n=1e6)
-    assert 50 < result.blocks.max() < 200  # θ_k meets the noise at k = 100
-    assert result.constant == pytest.approx(conditions.polished_tail(theta).constant, rel=0.1)
+    # Data whose squares are exactly their expectations.
+    theta = conditions.power_law(4095, 1)
+    result = conditions.polished_tail(np.sqrt(theta**2 + 1e-6), n=1e6)
+    assert result.blocks.max() == 126  # θ_k meets the noise at k = 100
+    assert result.constant == pytest.approx(conditions.polished_tail(theta).constant, rel=0.02)
     assert "above the noise; no verdict beyond" in str(result)
     with pytest.raises(ValueError, match="nothing to judge"):
-        conditions.polished_tail(noise, n=1)
-
-
-def test_the_split_gives_independent_copies():
-    rng = np.random.default_rng(0)
-    copies = split(rng.standard_normal(50_000) / 2, 4, rng)
-    np.testing.assert_allclose(np.cov(copies), np.eye(2) / 2, atol=0.015)
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_the_cutoff_is_the_first_that_agrees_with_all_longer_ones(seed):
-    y = 60 * conditions.power_law(80, 0.7) + np.random.default_rng(seed).standard_normal(80)
-    agrees = [all(y[j:l] @ y[j:l] <= 1.5 * l + 4 for l in range(j, 81)) for j in range(81)]
-    assert lepski_cutoff(y, 1.0) == agrees.index(True)
-
-
-def test_the_loss_bound_inverts_the_noncentral_chi_square():
-    bound = loss_bound(np.full(40, 1.0), 0.5, 0.9)
-    assert stats.ncx2.cdf(80, 40, bound / 0.5) == pytest.approx(0.1)
-    assert loss_bound(np.zeros(40), 0.5, 0.9) == 0
-
-
-@pytest.mark.parametrize("n", [10, 1e3, 1e5])
-@pytest.mark.parametrize("offset", [0, 1])
-def test_the_window_ball_covers_one_spike_on_the_sobolev_sphere(n, offset):
-    # The worst places: the last coordinate tested, and the first that is not.
-    place = wc.honest_ball(np.zeros(400), n, beta=1, bound=1).tested + offset
-    theta = np.eye(400)[place - 1] / place
-    data = theta + np.random.default_rng(0).standard_normal((500, 400)) / np.sqrt(n)
-    covered = [wc.honest_ball(y, n, beta=1, bound=1).contains(theta) for y in data]
-    assert np.mean(covered) > 0.95 - 0.02  # two standard errors
-
-
-def test_honest_balls_repeat_and_do_not_reuse_the_noise_of_the_data():
-    y = np.random.default_rng(0).standard_normal(500)
-    assert wc.honest_ball(y + 3, 1).radius == wc.honest_ball(y + 3, 1).radius
-    ball = wc.honest_ball(y, 1, rng=0)
-    assert ball.cutoff < 20  # splitting with the same noise would double it
-    assert ball.plot(Figure().add_subplot()).lines[1].get_ydata()[0] == ball.radius
+        conditions.polished_tail(np.ones(4095), n=1)
 
 
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: wc.honest_ball([1.0, 2.0], 10, beta=1), "both beta and bound"),
-        (lambda: wc.honest_ball([1.0, 2.0], 10, beta=0, bound=1), "beta must be"),
+        (lambda: conditions.sup_self_similarity([1.0], 1), "nothing to judge"),
+        (lambda: conditions.sup_self_similarity([1.0] * 9, 1, basis="sine"), "wavelet basis"),
         (lambda: conditions.polished_tail(np.ones(9), rho=1), "rho must be"),
         (lambda: conditions.polished_tail(np.ones(9), start=4), "nothing to judge"),
         (lambda: conditions.wide_window(np.ones(9), 1, epsilon=2), "at most 1"),
