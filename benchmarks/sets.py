@@ -1,87 +1,99 @@
-"""Coverage and size of every band and ball on the suite, as the tables of docs/sets.md.
+"""The figures of docs/sets.md and docs/theory.md that depend on the default prior.
 
-Run: python benchmarks/sets.py [--repeats 25]
+Run: python benchmarks/sets.py [--repeats 8]
 """
 
 import argparse
-from collections import defaultdict
+import runpy
+import time
+from pathlib import Path
 
 import numpy as np
 
 import wavecred as wc
-from wavecred.bands.sets.envelopes import holder_constant
-from wavecred.bands.sets.metrics import KINDS
 from wavecred.bayes.population.shapes import SUITE, shape
 from wavecred.progress import progress
-from wavecred.sets.on_curves import ball_maker
-from wavecred.view import view_of
-from wavecred.wavelets.basis import wavelet_basis
 
-PRIORS = {
-    "default": None,
-    "`Gaussian()`": wc.Gaussian(),
-    "`Gaussian(hierarchical=True)`": wc.Gaussian(hierarchical=True),
-    "`SpikeSlab()`": wc.SpikeSlab(),
+PRIORS = {"default": None, "`Gaussian()`": wc.Gaussian(), "`SpikeSlab()`": wc.SpikeSlab()}
+DRAWS = 99  # holds 95% on average, as the default of 2000 does, in a twentieth of the time
+
+
+def ball(kind, **options):
+    return lambda fit: fit.ball(kind, draws=DRAWS, **options)
+
+
+SETS = {
+    "band": "band",
+    "ℓ2 ball": ball("l2"),
+    "ellipsoid": ball("ellipsoid"),
+    "multiscale": ball("multiscale"),
+    'multiscale, `centre="data"`': ball("multiscale", centre="data"),
 }
-ON_DATA = 'multiscale, `centre="data"`'
-GAMMA = 0.5
-DRAWS = 199  # holds 95% on average, as the default of 2000 does, in a tenth of the time
+OTHERS = {
+    "small ellipsoid": ball("ellipsoid", small=True),
+    "small multiscale": ball("multiscale", small=True),
+    "Ray's band": lambda fit: fit.ray_band(draws=DRAWS),
+    "honest ball": "honest",
+}
 
 
-def trial(f, bound, rng):
-    """Yield (row, column, covered, size) for every set, on one data set."""
-    y = f + rng.standard_normal(f.size)
-    fits = {name: wc.fit(y, prior=prior) for name, prior in PRIORS.items()}
-    bands = {f"`band`, {name} prior": fit.band() for name, fit in fits.items()}
-    bands["`ray_band`"] = fits["`SpikeSlab()`"].ray_band()
-    for name, band in bands.items():
-        yield name, "band", band.contains(f), np.mean(band.upper - band.lower)
-    name = f"`holder_band`, γ = {GAMMA}, told the least true bound"
-    try:
-        band = fits["default"].holder_band(GAMMA, bound, draws=DRAWS, rng=rng)
-        yield name, "band", band.contains(f), np.mean(band.upper - band.lower)
-    except ValueError:  # a true bound was rejected, which counts as a miss
-        yield name, "band", False, np.nan
-    for name, fit in fits.items():
-        for ball in ball_maker(view_of(fit)).balls(
-            dict.fromkeys(KINDS), 0.95, draws=DRAWS, rng=rng
-        ):
-            yield name, ball.kind, ball.contains(f), ball.radius
-        ball = fit.ball("multiscale", centre="data", draws=DRAWS, rng=rng)
-        yield name, ON_DATA, ball.contains(f), ball.radius
-
-
-def measure(repeats, points=1024, cases=SUITE):
-    """Return {(row, column): array of (covered, size), shape (cases, repeats, 2)}."""
-    basis, rng, results = wavelet_basis(points), np.random.default_rng(0), defaultdict(list)
-    with progress(len(cases) * repeats, "data sets") as bar:
-        for name, sd in cases:
-            f = shape(name, points, sd)
-            bound = holder_constant(basis.analyse(f), basis.levels, GAMMA)
-            for _ in range(repeats):
-                for row, column, *outcome in trial(f, bound, rng):
-                    results[row, column].append(outcome)
+def measure(repeats, points=256, cases=SUITE):
+    """Return {prior: [one `wc.coverage` result for each case]}."""
+    results = {name: [] for name in PRIORS}
+    with progress(len(cases) * len(PRIORS), "studies") as bar:
+        for name, prior in PRIORS.items():
+            options = {"prior": prior, "region": SETS | (OTHERS if prior is None else {})}
+            for seed, (curve, sd) in enumerate(cases):
+                results[name].append(
+                    wc.coverage(curve, 1, repeats, seed, sd=sd, points=points, **options)
+                )
                 bar.update()
-    return {key: np.reshape(values, (len(cases), repeats, 2)) for key, values in results.items()}
+    return results
 
 
-def tables(results):
-    def coverage(key):
-        by_case = results[key][..., 0].mean(axis=1)
-        return f"{by_case.mean():.2f}, {by_case.min():.2f}"
+def table(results):
+    def mean(studies, name, measure):
+        return np.mean([getattr(study[name], measure) for study in studies])
 
-    lines = ["| band | coverage: mean, worst | width in σ |", "|---|---|---|"]
-    for (row, column), outcomes in results.items():
-        if column == "band":
-            width = np.exp(np.log(np.nanmean(outcomes[..., 1], axis=1)).mean())
-            lines.append(f"| {row} | {coverage((row, column))} | {width:.1f} |")
-    balls = (*KINDS, ON_DATA)
-    lines += ["", f"| prior | {' | '.join(balls)} |", "|---|---|---|---|---|"]
-    lines += [f"| {p} | {' | '.join(coverage((p, kind)) for kind in balls)} |" for p in PRIORS]
+    lines = [f"| Set | ℓ2 diameter | Sup diameter | Coverage: {' | '.join(PRIORS)} |"]
+    lines.append("|---" * (3 + len(PRIORS)) + "|")
+    for name in SETS | OTHERS:
+        sizes = [f"{mean(results['default'], name, f'{n}_diameter'):.1f}" for n in ("l2", "sup")]
+        shares = [
+            f"{mean(s, name, 'coverage'):.2f}" if name in s[0] else "" for s in results.values()
+        ]
+        lines.append(f"| {' | '.join([name, *sizes, *shares])} |")
     return "\n".join(lines)
+
+
+def recombination(points=5000, seeds=12, draws=3000):
+    """Say how long the default sets take, and how much of the posterior their balls really hold."""
+    fit = wc.fit(shape("peaks", points) + np.random.default_rng(0).standard_normal(points))
+    seconds, comparisons = [], []
+    for seed in range(seeds):
+        start = time.process_time()
+        fit.ball("multiscale", rng=seed)
+        middle = time.process_time()
+        comparisons.append(wc.compare(fit, rng=seed))
+        seconds.append((middle - start, time.process_time() - middle))
+    lines = [
+        "{} points: ball {:.2f} s, compare {:.2f} s".format(points, *np.median(seconds, axis=0))
+    ]
+    fresh = comparisons[0].balls["l2"].basis.analyse(fit.sample(draws, rng=seeds))
+    for kind, first in comparisons[0].balls.items():
+        distances = first.metric.distance(fresh)
+        masses = [np.mean(distances <= c.balls[kind].radius) for c in comparisons]
+        lines.append(f"{kind}: mass {np.mean(masses):.3f}, sd {np.std(masses, ddof=1):.3f}")
+    return "\n".join(lines)
+
+
+def narrow_peak(repeats=100):
+    """Say how often the default band holds the curve of examples/ball_or_band.py."""
+    truth = runpy.run_path(str(Path(__file__).parents[1] / "examples/ball_or_band.py"))["TRUTH"]
+    return f"The narrow peak: {wc.coverage(truth, repeats=repeats, sigma_known=True)}"
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=25)
-    print(tables(measure(parser.parse_args().repeats)))
+    parser.add_argument("--repeats", type=int, default=8)
+    print(table(measure(parser.parse_args().repeats)), recombination(), narrow_peak(), sep="\n\n")

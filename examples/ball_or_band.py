@@ -21,13 +21,13 @@ def trial(seed, draws):
 
 
 def study(repeats=100, draws=2000):
-    """Return how often the ball, its cloud and the default band hold the truth."""
+    """Return whether the ball, its cloud and the default band hold the truth, on each data set."""
     held = []
     for seed in range(repeats):
         sets, band = trial(seed, draws)
         in_cloud = np.all((sets.cloud_lower[0] <= TRUTH) & (sets.cloud_upper[0] >= TRUTH))
         held.append((sets.balls["l2"].contains(TRUTH), in_cloud, band.contains(TRUTH)))
-    return dict(zip(("ball", "cloud", "band"), np.mean(held, axis=0).tolist(), strict=True))
+    return dict(zip(("ball", "cloud", "band"), np.transpose(held), strict=True))
 
 
 def draw(sets, band):
@@ -44,5 +44,8 @@ def draw(sets, band):
 
 
 if __name__ == "__main__":
-    print("Share of data sets with the truth inside:", study())
+    print(
+        "Share of data sets with the truth inside:",
+        {k: v.mean().item() for k, v in study().items()},
+    )
     draw(*trial(0, 2000)).savefig(sys.argv[1] if sys.argv[1:] else "ball_or_band.png", dpi=90)

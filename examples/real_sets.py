@@ -15,7 +15,7 @@ DATA = Path(__file__).parent / "data"
 
 def study(draws=10_000):
     nile, co2 = (wc.fit(wc.read(DATA / name)) for name in ("nile.csv", "co2.csv"))
-    return wc.compare(nile, draws=draws), nile.ray_band(), co2.ball("multiscale", draws=draws // 5)
+    return wc.compare(nile, draws=draws), nile.ray_band(), co2.ball("multiscale", centre="data")
 
 
 def draw(comparison, ray_band, co2_ball):
