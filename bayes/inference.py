@@ -31,6 +31,8 @@ class Inference(Immutable):
         Whether each row came with its own sd.
     prior, wavelet
         The user's choices, if any.
+    notes : tuple of (label, text)
+        Further lines for the summary.
     """
 
     samples: Observations
@@ -40,6 +42,7 @@ class Inference(Immutable):
     error_bars: bool = False
     prior: Prior | None = None
     wavelet: str | None = None
+    notes: tuple[tuple[str, str], ...] = ()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         samples = replace(state["samples"], noise=with_read_only_arrays(state["samples"].noise))

@@ -43,6 +43,9 @@ class WithPointOffsets(PosteriorDefaults):
     def assumption(self) -> str:
         return self.base.assumption
 
+    def covariance(self, lag: int) -> Array | None:
+        return self.base.covariance(lag) if lag else self.variance
+
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         errors = rng.standard_normal((count, self.offset.size)) * np.sqrt(self.offset_variance)
         return (

@@ -86,6 +86,9 @@ class Posterior(Protocol):
     def coefficient_law(self) -> CoefficientLaw | None:
         """The law of the coefficients in one orthonormal basis, if it is known."""
 
+    def covariance(self, lag: int) -> Array | None:
+        """Return Cov(f[i], f[i + lag]) as `variance` has it, shape (n - lag,), if it is known."""
+
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         """Draw curves, shape (count, n)."""
 
@@ -103,6 +106,9 @@ class PosteriorDefaults:
 
     @property
     def coefficient_law(self) -> CoefficientLaw | None:
+        return None
+
+    def covariance(self, lag: int) -> Array | None:
         return None
 
 

@@ -44,6 +44,9 @@ class TwoReadings(PosteriorDefaults):
     def first_reading(self) -> Posterior:
         return self.base
 
+    def covariance(self, lag: int) -> Array | None:
+        return self.base.covariance(lag)
+
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         draws = self.base.sample(count, rng)
         shape = count, self.points.size

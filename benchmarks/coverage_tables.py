@@ -3,251 +3,220 @@
 from tables import print_table  # isort: skip  (it sets the threads before numpy loads)
 
 import argparse
-from collections.abc import Callable
-from functools import partial
-from typing import Any
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from pathlib import Path
 
 import numpy as np
-from scipy.signal import butter, lfilter, savgol_coeffs, sawtooth
+from coverage_cases import NOISES, OTHERS, SHORT, STRANGE, WHITE, Data, cusp_on_an_edge
 from scipy.stats import gmean
 
 import wavecred as wc
 from wavecred.bayes.population.random_curves import KINDS, random_curve
 from wavecred.bayes.population.shapes import SUITE, midpoints, shape
 from wavecred.parallel import run_all
-from wavecred.view import view_of
 from wavecred.wavelets.arrays import Array
 
-LEVELS = (0.8, 0.9, 0.95, 0.99)
-LENGTHS = (100, 300, 1000, 3000, 10_000)
 Generator = np.random.Generator
-Trial = Callable[[Generator], list[float]]
-
-# Curves of other families than those that the prior's constants were fitted on.
-OTHERS: dict[str, Callable[[Array], Array]] = {
-    "steep ramp, 1000σ": lambda t: 1000 * t,
-    "exponential decay, 200σ": lambda t: 200 * np.exp(-12 * t),
-    "sigmoid": lambda t: 8 / (1 + np.exp(-(t - 0.4) / 0.015)),
-    "sawtooth": lambda t: 4 * sawtooth(2 * np.pi * 6.3 * t),
-    "square wave, 3σ steps": lambda t: 1.5 * np.sign(np.sin(2 * np.pi * 4.4 * t + 1)),
-    "sinc": lambda t: 12 * np.sinc(60 * (t - 0.45)),
-    "hum of 0.8σ, 8 points a period": lambda t: 3 * t + 0.8 * np.sin(np.pi / 4 * t * t.size),
-    "comb of 25 lines": lambda t: 10 * np.exp(20 * (np.cos(2 * np.pi * 25 * t) - 1)),
-    "semicircle": lambda t: 20 * np.sqrt(np.maximum(0.09 - (t - 0.5) ** 2, 0)),
-    "rectified sine": lambda t: 9 * np.abs(np.sin(2 * np.pi * 3.7 * t)),
-    "absorption edge with ripples": lambda t: (t > 0.3) * (12 + 2 * np.sin(40 * t) / (1 + 5 * t)),
-    "staircase of 30 steps of 4σ": lambda t: 4 * np.floor(30 * t),
-    "bumps at sd 300": lambda t: shape("bumps", t, 300),
-    "blocks at sd 1": lambda t: shape("blocks", t, 1),
-    "bumps at sd 1": lambda t: shape("bumps", t, 1),
-    "a one-point spike of 3σ": lambda t: 3.0 * (np.arange(t.size) == 400),
-}
-
-# Smoothing that `noise=` cannot state, so there is no band to compare with.
-FILTERS = {
-    "gaussian": np.exp(-((np.arange(-8, 9) / 2) ** 2) / 2),
-    "savgol": savgol_coeffs(11, 3),
-    "butterworth": lfilter(*butter(4, 0.25), np.eye(80)[0]),
-}
+Scores = dict[str, float]
+LEVELS = (0.5, 0.8, 0.95, 0.99)
 
 
-def average(trial: Trial, repeats: int, args: argparse.Namespace) -> Array:
-    """Return a trial's mean results. Each call has seeds of its own."""
-    seeds = args.seeds.spawn(max(2, round(repeats * args.share)))
-    return np.mean(run_all(trial, list(map(np.random.default_rng, seeds)), args.jobs, "fits"), 0)
+@cache
+def _even_shape(name: str, points: int, sd: float) -> Array:
+    return shape(name, points, sd)
 
 
-def measure(fit: wc.Fit, f: Array, sd: Array | float = 1.0) -> list[float]:
-    """Return width and squared error in units of `sd`, then coverage at each level."""
-    seen = np.isin(fit.x, view_of(fit).inference.samples.x)
-    bands = {level: fit.band(level) for level in LEVELS}
-    covered = [((b.lower <= f) & (f <= b.upper))[seen].all() for b in bands.values()]
-    width = (bands[0.95].upper - bands[0.95].lower) / sd
-    return [width[seen].mean(), (((fit.mean - f) / sd)[seen] ** 2).mean(), *covered]
+def _suite_curve(name: str, sd: float, t: Array) -> Array:
+    even = np.array_equal(t, midpoints(t.size))
+    return _even_shape(name, t.size, sd) if even else shape(name, t, sd)
 
 
-def white(f: Array, rng: Generator, draws: int = 0) -> list[float]:
-    fit = wc.fit(f + rng.standard_normal(f.size))
-    held = fit.band().contains(fit.sample(draws, rng)).mean() if draws else np.nan
-    return [*measure(fit, f), held]
+SUITE_CURVES = {f"{name}, sd {sd:g}": partial(_suite_curve, name, sd) for name, sd in SUITE}
 
 
-def suite(args: argparse.Namespace) -> None:
-    results = np.array(
-        [average(partial(white, shape(n, 1024, s), draws=25), 400, args) for n, s in SUITE]
-    )
-    width, rmse, coverage, mass = results[:, 0], results[:, 1] ** 0.5, results[:, 4], results[:, 6]
-    rows = [
-        [name, f"{sd:g}", f"{c:.3f}", f"{w:.2f}", f"{r:.3f}", f"{m:.3f}"]
-        for (name, sd), c, w, r, m in zip(SUITE, coverage, width, rmse, mass, strict=True)
-    ]
-    means = f"{coverage.mean():.3f}", f"{gmean(width):.2f}", f"{gmean(rmse):.3f}"
-    rows.append(["**mean**", "", *(f"**{text}**" for text in means), f"**{mass.mean():.3f}**"])
-    print_table("The suite", ["shape", "sd", "coverage", "width", "RMSE", "draws held"], rows)
+def score(make: Callable[[Generator], Data], thorough: bool, rng: Generator) -> Scores:
+    """Fit one data set, and judge the band where there are values."""
+    data = make(rng)
+    fit, seen = wc.fit(data.y, **data.options), ~np.isnan(data.y)
+    band, error = fit.band(), (fit.mean - data.f) / data.sd
+    scores = {"width": ((band.upper - band.lower) / data.sd)[seen].mean()}
+    scores["square"] = np.mean(error[seen] ** 2)
+    for level in LEVELS if thorough else [0.95]:
+        other = band if level == 0.95 else fit.band(level)
+        scores[str(level)] = ((other.lower <= data.f) & (data.f <= other.upper))[seen].all()
+    if thorough:
+        draws = fit.sample(8, rng)
+        scores["held"] = band.contains(draws).mean()
+        scores["drawn slope"] = np.mean(np.gradient(draws - fit.mean, axis=1) ** 2)
+        scores["slope"] = np.mean(np.gradient(error) ** 2)
+    return scores
 
 
-def _random(kind: str, points: int, rng: Generator) -> list[float]:
-    return white(random_curve(kind, points, rng), rng)
+class Study:
+    """Runs trials, each with seeds of its own."""
+
+    def __init__(self, table: int, arguments: argparse.Namespace) -> None:
+        self.seeds, self.arguments = np.random.SeedSequence([arguments.seed, table]), arguments
+
+    def mean(self, trial: Callable[[Generator], Scores], repeats: int) -> Scores:
+        seeds = self.seeds.spawn(max(2, round(repeats * self.arguments.share)))
+        rngs = list(map(np.random.default_rng, seeds))
+        scores = run_all(trial, rngs, self.arguments.jobs, "fits")
+        return {key: float(np.mean([one[key] for one in scores])) for key in scores[0]}
+
+    def cases(
+        self, makers: Iterable[Callable[[Generator], Data]], repeats: int, thorough: bool = False
+    ) -> dict[str, Array]:
+        means = [self.mean(partial(score, make, thorough), repeats) for make in makers]
+        return {key: np.array([one[key] for one in means]) for key in means[0]}
 
 
-def curves(args: argparse.Namespace) -> None:
-    results = np.array(
-        [[average(partial(_random, k, n), 300, args) for n in LENGTHS] for k in KINDS]
-    )
-    header = [f"{n:,} points" for n in LENGTHS]
-    rows = [
-        [kind, *(f"{cell[4]:.2f} ({cell[0]:.1f})" for cell in row)]
-        for kind, row in zip(KINDS, results, strict=True)
-    ]
-    print_table("Random curves: coverage (width) at 95%", ["kind", *header], rows)
-    rows = [
-        [f"{level:g}", *(f"{c.mean():.3f}, {c.min():.2f}" for c in results[..., 2 + i].T)]
-        for i, level in enumerate(LEVELS)
-    ]
-    print_table("Random curves: mean and worst coverage by level", ["level", *header], rows)
+def _summary(results: dict[str, Array], names: Iterable[str]) -> list[str]:
+    coverage = results["0.95"]
+    worst = f"{coverage.min():.2f} ({list(names)[coverage.argmin()]})"
+    return [f"{coverage.mean():.3f}", worst, f"{gmean(results['width']):.2f}"]
 
 
-def lengths(args: argparse.Namespace) -> None:
+def _posterior_checks(results: dict[str, Array]) -> list[str]:
+    slope = gmean(results["drawn slope"] / results["slope"]) ** 0.5
+    rmse = gmean(results["square"]) ** 0.5
+    return [f"{rmse:.3f}", f"{results['held'].mean():.3f}", f"{slope:.1f}"]
+
+
+_HEADER = ["coverage", "worst case", "width"]
+_CHECKS = ["RMSE", "draws held", "slope ratio"]
+
+
+def short(study: Study) -> None:
     rows = []
-    for points in (100, 150, 256, 512, 3000, 10_000):
-        results = np.array(
-            [average(partial(white, shape(n, points, s)), 100, args) for n, s in SUITE]
+    for n in (6, 10, 20, 40, 100, 250):
+        results = study.cases([partial(WHITE, c, n) for c in SHORT.values()], 300, thorough=True)
+        rows.append([str(n), *_summary(results, SHORT), *_posterior_checks(results)])
+    print_table("Short curves", ["points", *_HEADER, *_CHECKS], rows)
+
+
+def suite(study: Study) -> None:
+    rows, lengths = (
+        [],
+        {100: 200, 256: 200, 512: 150, 1024: 300, 3000: 100, 20_000: 40, 100_000: 20},
+    )
+    for n, repeats in lengths.items():
+        results = study.cases([partial(WHITE, c, n) for c in SUITE_CURVES.values()], repeats, True)
+        rows.append([f"{n:,}", *_summary(results, SUITE_CURVES), *_posterior_checks(results)])
+    print_table("The suite", ["points", *_HEADER, *_CHECKS], rows)
+
+
+def _random(kind: str, points: int, rng: Generator) -> Data:
+    return WHITE(lambda t: random_curve(kind, t.size, rng), points, rng)
+
+
+def curves(study: Study) -> None:
+    lengths = {100: 300, 300: 300, 1000: 300, 3000: 200, 10_000: 100}
+    results = [
+        study.cases([partial(_random, kind, n) for kind in KINDS], repeats, thorough=True)
+        for n, repeats in lengths.items()
+    ]
+    rows = [
+        [kind, *(f"{r['0.95'][i]:.2f} ({r['width'][i]:.1f})" for r in results)]
+        for i, kind in enumerate(KINDS)
+    ]
+    rows += [
+        [f"all, at {level:g}", *(f"{r[str(level)].mean():.3f}" for r in results)]
+        for level in LEVELS
+    ]
+    print_table("Random curves: coverage (width)", ["kind", *(f"{n:,}" for n in lengths)], rows)
+
+
+def others(study: Study) -> None:
+    named = {name: (curve, 1000) for name, curve in (OTHERS | STRANGE).items()}
+    named["a cusp on a steep edge, 20,000 points"] = cusp_on_an_edge, 20_000
+    results = study.cases([partial(WHITE, *case) for case in named.values()], 200)
+    cells = zip(named, results["0.95"], results["width"], strict=True)
+    rows = [[name, f"{coverage:.2f}", f"{width:.3g}"] for name, coverage, width in cells]
+    print_table("Other curves", ["curve", "coverage", "width"], rows)
+
+
+def noise(study: Study) -> None:
+    rows = []
+    for name, kind in NOISES.items():
+        if study.arguments.only not in name:
+            continue
+        few, some, many = (
+            study.cases([partial(kind, c, n) for c in SUITE_CURVES.values()], repeats)
+            for n, repeats in ((100, 20), (200, 20), (1000, 50))
         )
-        rows.append([f"{points:,}", *_summary(results)])
-    print_table("The suite at other lengths", ["points", "coverage", "worst case", "width"], rows)
+        means = [f"{results['0.95'].mean():.2f}" for results in (few, some)]
+        rows.append([name, *means, *_summary(many, SUITE_CURVES)])
+    print_table("The suite in other noise", ["noise", "100", "200", "1000", *_HEADER[1:]], rows)
 
 
-def _summary(results: Array) -> list[str]:
-    name, sd = SUITE[results[:, 4].argmin()]
-    worst = f"{results[:, 4].min():.2f} ({name}, sd {sd:g})"
-    return [f"{results[:, 4].mean():.3f}", worst, f"{gmean(results[:, 0]):.2f}"]
+def _in_record(record: Array, curve: Callable[[Array], Array], n: int, rng: Generator) -> Data:
+    start, f = rng.integers(record.size - n), curve(midpoints(n))
+    stretch = record[start : start + n]
+    return Data(f + (stretch - stretch.mean()) / stretch.std(), f)
 
 
-def others(args: argparse.Namespace) -> None:
+def records(study: Study) -> None:
+    """Add the short curves to real noise: each `y` in the folder's noise/*.npz."""
     rows = []
-    for name, curve in OTHERS.items():
-        result = average(partial(white, curve(midpoints(1000))), 200, args)
-        rows.append([name, f"{result[4]:.2f}", f"{result[0]:.2f}"])
-    print_table("Other curves, 1000 points", ["curve", "coverage", "width"], rows)
+    for path in sorted((study.arguments.data / "noise").glob("*.npz")):
+        record, cells = np.load(path)["y"].astype(float), []
+        for n in (120, 400):
+            results = study.cases([partial(_in_record, record, c, n) for c in SHORT.values()], 60)
+            cells.append(f"{results['0.95'].mean():.2f} ({gmean(results['width']):.1f})")
+        rows.append([path.stem, *cells])
+    print_table("Real noise: coverage (width)", ["record", "120 points", "400 points"], rows)
 
 
-def _real(case: str, f: Array, name: str, sd: float, rng: Generator) -> list[float]:
-    """Return the default band's results, then the width of the band that it is compared with."""
-    n, kind, number = f.size, *case.partition(":")[::2]
-    white_noise, scale = rng.standard_normal(n + 200), np.ones(n)
-    noise, options = white_noise[:n], {}
-    rival: dict[str, Any] | None = {"sigma": 1.0, "noise": case}
-    if kind == "ar1":
-        noise = lfilter([np.sqrt(1 - float(number) ** 2)], [1, -float(number)], white_noise)[200:]
-    elif kind == "ma":
-        noise = np.convolve(white_noise, np.full(int(number), int(number) ** -0.5))[100 : 100 + n]
-    elif kind in FILTERS:
-        taps = FILTERS[kind] / np.linalg.norm(FILTERS[kind])
-        noise, rival = np.convolve(white_noise, taps)[100 : 100 + n], None
-    elif kind == "varying":
-        scale = np.geomspace(10**-0.5, 10**0.5, n)
-        rival = {"sigma": scale, "noise": "white"}
-    elif kind == "counts":
-        f = 10 + 990 * (f - f.min()) / np.ptp(f)
-        scale, noise = np.sqrt(f), (rng.poisson(f) - f) / np.sqrt(f)
-        rival = {"sigma": scale, "noise": "white"}
-    elif kind == "bars":
-        scale = 10 ** rng.uniform(-0.5, 0.5, n)
-        options, rival = {"sigma": scale}, {}
-    elif kind == "missing":
-        noise, rival = np.where(rng.random(n) < 0.1, np.nan, noise), None
-    elif kind == "random":
-        x = np.sort(rng.random(n))
-        f, options, rival = shape(name, x, sd), {"x": x}, None
-    elif kind == "outliers":
-        glitches = (rng.permutation(n) < 4) * rng.choice([-1, 1], n) * rng.uniform(8, 30, n)
-        noise, rival = noise + glitches, None
-    y = f + scale * noise
-    rival_width = np.nan if rival is None else measure(wc.fit(y, **rival), f, scale)[0]
-    return [*measure(wc.fit(y, **options), f, scale), rival_width]
+def cropping(study: Study) -> None:
+    """Crop each example curve by up to 5%, and compare the widths over what all crops share."""
+    examples, rows = Path(__file__).parents[1] / "examples/data", []
+    files = [examples / name for name in ("nile.csv", "co2.csv", "OO_comma.txt")]
+    others = ("raman_soddyite.rruff", "PCRF.jdx", "well_log.txt", "ecg.txt")
+    files += [study.arguments.data / name for name in others] if study.arguments.data else []
+    for path in files:
+        curve, rng, widths = wc.read(path), np.random.default_rng(study.seeds), []
+        order, most = np.argsort(curve.x), curve.x.size // 40
+        shared = curve.x[order][most + 5 : -most - 5]
+        for first, last in rng.integers(0, most + 1, (20, 2)):
+            kept = order[first : order.size - last]
+            band = wc.fit(curve.y[kept], x=curve.x[kept]).band()
+            widths.append(np.mean((band.upper - band.lower)[np.isin(band.x, shared)]))
+        rows.append([path.name, f"{max(widths) / min(widths):.2f}"])
+    print_table("Cropping", ["curve", "widest over narrowest"], rows)
 
 
-NOISES = {
-    "ar1:0.3": "AR(1), φ = 0.3",
-    "ar1:0.6": "AR(1), φ = 0.6",
-    "ar1:0.8": "AR(1), φ = 0.8",
-    "ma:5": "moving average of 5",
-    "ma:11": "moving average of 11",
-    "gaussian": "Gaussian smoothing, sd 2 points",
-    "savgol": "Savitzky–Golay, 11 points",
-    "butterworth": "Butterworth, fourth order",
-    "varying": "sd rising 10-fold along x",
-    "counts": "Poisson counts, 10 to 1000",
-    "bars": "error bars spread 10-fold",
-    "missing": "10% missing",
-    "random": "random x",
-    "outliers": "4 outliers of 8σ to 30σ",
-}
-
-
-def noise(args: argparse.Namespace) -> None:
-    rows = []
-    for case in args.cases or NOISES:
-        trials = [partial(_real, case, shape(name, 2000, sd), name, sd) for name, sd in SUITE]
-        results = np.array([average(trial, 200, args) for trial in trials])
-        ratio = results[:, 0] / results[:, 6]
-        compared = "" if np.isnan(ratio[0]) else f"{gmean(ratio):.2f}, {ratio.max():.2f}"
-        rows.append([NOISES[case], *_summary(results), compared])
-    header = ["case", "coverage", "worst case", "width", "width ratio: mean, worst"]
-    print_table("Real noise and spacing", header, rows)
-
-
-def short(args: argparse.Namespace) -> None:
-    rows, sizes = [], (100, 200, 500, 1000)
-    for case in ("ar1:0.3", "ar1:0.6", "ar1:0.8", "ma:5", "gaussian", "varying", "counts"):
-        cells = []
-        for n in sizes:
-            trials = [partial(_real, case, shape(name, n, sd), name, sd) for name, sd in SUITE]
-            cells.append(f"{np.mean([average(trial, 30, args)[4] for trial in trials]):.2f}")
-        rows.append([NOISES[case], *cells])
-    header = ["noise", *(f"{n} points" for n in sizes)]
-    print_table("Real noise on short curves: mean coverage of the suite", header, rows)
-
-
-def _between(design: str, name: str, rng: Generator) -> list[float]:
-    x = midpoints(1000) if design != "random" else np.sort(rng.random(1000))
-    if design == "gap":
+def _between(design: str, name: str, rng: Generator) -> Scores:
+    x = np.sort(rng.random(1000)) if design == "random x" else midpoints(1000)
+    if design == "a 10% gap":
         start = rng.uniform(0.1, 0.8)
         x = x[(x < start) | (x > start + 0.1)]
-    elif design == "clusters":
-        x = np.sort(rng.choice(midpoints(20), 1000) + rng.uniform(-0.002, 0.002, 1000))
     grid = np.union1d(x, np.linspace(x[0], x[-1], 3001))
     f = shape(name, grid, 7)
     y = f[np.searchsorted(grid, x)] + rng.standard_normal(x.size)
-    return [wc.fit(y, x=x).at(grid).band().contains(f)]
+    return {"held": wc.fit(y, x=x).at(grid).band().contains(f)}
 
 
-def between(args: argparse.Namespace) -> None:
-    designs = {
-        "even": "even x",
-        "random": "random x",
-        "gap": "a 10% gap",
-        "clusters": "20 clusters",
-    }
+def between(study: Study) -> None:
+    names = ("smooth", "peaks", "heavisine", "doppler", "blocks", "bumps")
     rows = [
-        [name, *(f"{average(partial(_between, d, name), 100, args)[0]:.2f}" for d in designs)]
-        for name in ("smooth", "peaks", "heavisine", "doppler", "blocks", "bumps")
+        [design, *(f"{study.mean(partial(_between, design, n), 100)['held']:.2f}" for n in names)]
+        for design in ("even x", "random x", "a 10% gap")
     ]
-    print_table("Between the samples", ["shape", *designs.values()], rows)
+    print_table("Between the samples", ["design", *names], rows)
 
 
-TABLES = {
-    table.__name__: table for table in (suite, lengths, curves, others, noise, short, between)
-}
+TABLES = {t.__name__: t for t in (short, suite, curves, others, noise, between, cropping, records)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", metavar="TABLE", help=", ".join(TABLES))
-    parser.add_argument("--cases", nargs="+", choices=NOISES, help="rows of the noise table")
+    parser.add_argument("--data", type=Path, help="a folder of real curves, and noise/*.npz")
+    parser.add_argument("--only", default="", help="the noises whose name has this text")
     parser.add_argument("--share", type=float, default=1.0, help="of the usual repeats")
     parser.add_argument("--seed", type=int, default=2027)
     parser.add_argument("--jobs", type=int, default=-1)
     arguments = parser.parse_args()
-    for chosen in arguments.tables or TABLES:
-        arguments.seeds = np.random.SeedSequence([arguments.seed, list(TABLES).index(chosen)])
-        TABLES[chosen](arguments)
+    for chosen in arguments.tables or list(TABLES)[: None if arguments.data else -1]:
+        TABLES[chosen](Study(list(TABLES).index(chosen), arguments))

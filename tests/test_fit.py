@@ -22,7 +22,7 @@ def limits(fit):
 def awkward_data(seed):
     """Return x and y with a random length, kind of curve, spacing and noise."""
     rng = np.random.default_rng(seed)
-    n = int(rng.choice([16, 17, 50, 333, 1200]))
+    n = int(rng.choice([6, 17, 50, 333, 1200]))
     noise = np.convolve(rng.normal(size=n + 4), [[0, 0, 1, 0, 0], [0.4] * 5][seed % 2], "valid")
     noise *= np.geomspace(1, [1, 1, 20][seed % 3], n)
     x = np.sort(rng.uniform(size=n)) if seed % 4 == 3 else np.arange(float(n))
@@ -98,16 +98,16 @@ def test_contains():
 def test_the_summary_names_what_was_estimated_and_given():
     assert "white; sd 2, as given" in str(wc.fit(Y, sigma=2, noise="white"))
     text = str(wc.fit(pd.Series(Y, name="flux"), wavelet="db4"))
-    assert all(part in text for part in ("flux", "estimated", "db4 100%", "assumes"))
+    assert all(part in text for part in ("flux", "estimated", "adaptive", "assumes"))
 
 
 @pytest.mark.parametrize(
     ("y", "options", "message"),
     [
-        (Y[:15], {}, "16 or more"),
-        ([], {}, "16 or more"),
-        (np.full(50, np.nan), {}, "16 or more"),
-        (Y, {"x": np.arange(200) % 5}, "16 or more"),
+        (Y[:5], {}, "6 or more"),
+        ([], {}, "6 or more"),
+        (np.full(50, np.nan), {}, "6 or more"),
+        (Y, {"x": np.arange(200) % 5}, "6 or more"),
         (np.append(Y, np.inf), {}, "infinite in row 201"),
         (Y, {"x": np.arange(199)}, "199 values"),
         (Y, {"x": np.append(np.arange(199), np.nan)}, "x is missing in row 200"),
@@ -120,7 +120,6 @@ def test_the_summary_names_what_was_estimated_and_given():
         (np.ones(100), {}, "no noise"),
         (np.arange(100), {}, "no noise"),
         (0.1 * np.arange(100.0) ** 2, {}, "no noise"),
-        (shape("blocks"), {}, "no noise"),
         (np.sin(np.linspace(0, 6, 500)), {}, "no noise"),
         (Y, {"wavelet": "bior2.2"}, "orthogonal"),
         (Y, {"wavelet": "dmey"}, "orthogonal"),

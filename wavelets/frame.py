@@ -2,9 +2,11 @@
 
 Shifted bases share their fine levels: the finest has two distinct versions, the next four. So a
 level is an array (shifts, coefficients) whose rows double until there are `SHIFTS` of them, and
-the whole transform costs four plain ones. Lists of levels run from fine to coarse.
+the whole transform costs four plain ones. Lists of levels run from fine to coarse, and leading
+axes are batches.
 """
 
+from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 
 import numpy as np
@@ -14,8 +16,9 @@ from wavecred.wavelets.arrays import Array, Indices
 from wavecred.wavelets.filters import filters
 
 SHIFTS = 8
-# Short, so that a coefficient's variance stays near it, yet continuous, unlike haar.
-SPREADING_WAVELET = "db2"
+# Short, so that a coefficient's variance stays near it, yet smooth enough to have a slope.
+SPREADING_WAVELET = "sym4"
+_BLOCKS_BEFORE, _BLOCKS = 4, 10  # a spreading wavelet of any shift lies within these columns
 
 
 def _halves(level: Array, doubles: bool) -> tuple[Array, Array]:
@@ -23,39 +26,10 @@ def _halves(level: Array, doubles: bool) -> tuple[Array, Array]:
     return (level, level) if doubles else (level[..., 0::2, :], level[..., 1::2, :])
 
 
-def sibling_products(children: Array, shifts: int) -> Array:
-    """Multiply each pair of siblings in (..., rows, k), for a parent level of `shifts` rows."""
-    if shifts == 1:
-        return children[..., 0::2] * children[..., 1::2]
-    even, odd = _halves(children, children.shape[-2] < shifts)
-    parents = np.empty((*children.shape[:-2], shifts, children.shape[-1] // 2), children.dtype)
-    np.multiply(even[..., 0::2], even[..., 1::2], out=parents[..., : shifts // 2, :])
-    np.multiply(odd[..., 1:-1:2], odd[..., 2::2], out=parents[..., shifts // 2 :, :-1])
-    np.multiply(odd[..., -1], odd[..., 0], out=parents[..., shifts // 2 :, -1])
-    return parents
-
-
-def hand_down(parents: Array, shifts: int) -> Array:
-    """Give each coefficient of the next finer level, of `shifts` rows, its parents' mean value."""
-    rows = parents.shape[-2] // 2
-    even, odd = parents[..., :rows, :], parents[..., rows:, :]
-    children = np.empty((*parents.shape[:-2], shifts, 2 * parents.shape[-1]), parents.dtype)
-    if shifts == rows:
-        np.add(even, odd, out=children[..., 1::2])
-        np.add(even[..., 1:], odd[..., :-1], out=children[..., 2::2])
-        np.add(even[..., 0], odd[..., -1], out=children[..., 0])
-        children *= 0.5
-    else:
-        first, second = _halves(children, doubles=False)
-        first[..., 0::2] = first[..., 1::2] = even
-        second[..., 1::2], second[..., 2::2], second[..., 0] = odd, odd[..., :-1], odd[..., -1]
-    return children
-
-
 def _branch(level: Array) -> Array:
     """Shift half of the rows by one column, doubling the rows until there are `SHIFTS`."""
-    even, odd = _halves(level, len(level) < SHIFTS)
-    return np.concatenate([even, np.concatenate([odd[:, 1:], odd[:, :1]], axis=1)])
+    even, odd = _halves(level, level.shape[-2] < SHIFTS)
+    return np.concatenate([even, np.concatenate([odd[..., 1:], odd[..., :1]], axis=-1)], axis=-2)
 
 
 def _unbranch(branched: Array, shifts: int) -> Array:
@@ -85,97 +59,76 @@ class Frame:
         self.depth = round(np.log2(min(points / 2, 16 * np.sqrt(points))))
         coarsest = 1 << self.depth
         self.period = round((points + min(points, 4 * coarsest)) / coarsest) * coarsest
-        # The sample at which each row's first coefficient starts, scaling coefficients last.
-        self._offsets = []
-        offsets = np.zeros(1, dtype=int)
-        for level in range(self.depth):
-            even, odd = (offsets,) * 2 if offsets.size < SHIFTS else (offsets[::2], offsets[1::2])
-            offsets = np.concatenate([even, odd + (1 << level)])
-            self._offsets.append(offsets)
-        self._offsets.append(offsets)
         self.scales = [2 << level for level in range(self.depth)] + [coarsest]
 
-    def analyse(self, samples: Array, wavelet: str) -> list[Array]:
-        """Return the details of each level, and then the scaling coefficients."""
-        return self._cascade(samples, _bank(wavelet))
+    def analyse(self, samples: Array, wavelet: str) -> Iterator[Array]:
+        """Yield the details of each level, and then the scaling coefficients."""
+        return self._cascade(self._mirrored(samples), _bank(wavelet))
 
-    def local_means(self, values: Array, wavelet: str) -> list[Array]:
+    def local_means(self, values: Array) -> Iterator[Array]:
         """Average `values` under each coefficient, with weights close to ψ²."""
-        return self._cascade(values, _squared_bank(wavelet))
+        return self._cascade(self._mirrored(values), _squared_bank(SPREADING_WAVELET))
 
     def synthesise(self, levels: list[Array], wavelet: str) -> Array:
-        """Invert `analyse` in every basis and average; leading axes are batches."""
+        """Invert `analyse` in every basis, and average."""
         curve = levels[-1]
         for level in reversed(range(self.depth)):
             finer = pywt.idwt(curve, levels[level], _bank(wavelet), "periodization")
             curve = _unbranch(finer, min(1 << level, SHIFTS))
         return curve[..., 0, : self.points]
 
-    def inside(self, level: int) -> int:
-        """Return how many of a level's columns lie over the data; they come first."""
-        return max(1, round(self.points / self.scales[level] - 0.5))
-
-    @cached_property
-    def ends(self) -> list[tuple[Indices, Array]]:
-        """Per level, the columns near an end of the data, and their distances from it in scales."""
-        found = []
-        for scale, offsets in zip(self.scales, self._offsets, strict=True):
-            around = np.arange(-4, 4)
-            columns = np.union1d(around, around + self.points // scale) % (self.period // scale)
-            columns = np.unique(columns)
-            centres = (offsets[:, None] + (columns + 0.5) * scale) % self.period
-            distance = np.minimum(np.abs(centres - self.points), self.period - centres)
-            found.append((columns, np.minimum(distance, centres) / scale))
-        return found
-
-    def spread(self, variances: list[Array]) -> tuple[Array, Array]:
-        """Return Var f[i] and Var(f[i + 1] - f[i]) for `deviations` with these variances."""
-        total = np.zeros((2, self.period), variances[0].dtype)
-        for level, scale, kernel in zip(variances, self.scales, self._kernels, strict=True):
-            wrapped = np.concatenate([level[:, -2:], level, level[:, :1]], axis=1)
-            columns = level.shape[1]
-            lagged = np.concatenate([wrapped[:, lag : lag + columns] for lag in (3, 2, 1, 0)])
-            total.reshape(2, columns, scale)[:] += lagged.T @ kernel.astype(total.dtype)
-        variance, step_variance = total[:, : self.points].astype(float)
-        return variance, step_variance[:-1]
+    def synthesis_adjoint(self, samples: Array, wavelet: str) -> Iterator[Array]:
+        """Apply the transpose of `synthesise`, which carries a gradient back through it."""
+        margin = np.zeros((*samples.shape[:-1], self.period - self.points), samples.dtype)
+        levels = self._cascade(np.concatenate([samples, margin], axis=-1), _bank(wavelet))
+        return (level / level.shape[-2] for level in levels)
 
     def deviations(self, sds: list[Array], count: int, rng: np.random.Generator) -> Array:
-        """Draw curves whose coefficients are independent, with mean zero and these sds."""
+        """Draw curves whose coefficients are independent, with mean 0 and one sd for a column."""
         # Averaging over a level's rows divides the variance by their number.
         levels = [
-            rng.standard_normal((count, *sd.shape), dtype=np.float32)
-            * np.asarray(sd * np.sqrt(len(sd)), dtype=np.float32)
-            for sd in sds
+            rng.standard_normal((count, min(scale, SHIFTS), sd.size), dtype=np.float32)
+            * np.asarray(sd * np.sqrt(min(scale, SHIFTS)), dtype=np.float32)
+            for sd, scale in zip(sds, self.scales, strict=True)
         ]
         return self.synthesise(levels, SPREADING_WAVELET)
 
-    def _cascade(self, samples: Array, bank: pywt.Wavelet) -> list[Array]:
-        smooth, levels = self._mirrored(samples)[None], []
+    def reach(self, level: int) -> Indices:
+        """Return the columns that touch the data, in the order that `kernels` slides over."""
+        columns = self.period // self.scales[level]
+        blocks, over_data = min(_BLOCKS, columns), -(-self.points // self.scales[level])
+        return (np.arange(over_data + blocks - 1) + _BLOCKS_BEFORE + 1 - blocks) % columns
+
+    def kernels(self, lag: int) -> list[Array]:
+        """Return what turns variances into Cov(f[i], f[i + lag]) for `deviations`.
+
+        Each level has an array (blocks, scale). The variances of `blocks` successive columns of
+        `reach`, times that array, give one column's stretch of the covariance.
+        """
+        return [
+            _kernel(scale, min(_BLOCKS, self.period // scale), level == self.depth, lag)
+            for level, scale in enumerate(self.scales)
+        ]
+
+    def _cascade(self, circle: Array, bank: pywt.Wavelet) -> Iterator[Array]:
+        smooth = circle[..., None, :]
         for _ in range(self.depth):
             smooth, detail = pywt.dwt(_branch(smooth), bank, "periodization")
-            levels.append(detail)
-        return [*levels, smooth]
+            yield detail
+        yield smooth
 
     def _mirrored(self, samples: Array) -> Array:
-        margin = self.period - self.points
-        padded = np.pad(samples, margin, "symmetric")
-        fade = np.sin(np.pi / 2 * np.clip(2 * (np.arange(margin) + 0.5) / margin - 0.5, 0, 1)) ** 2
-        return np.concatenate([samples, (1 - fade) * padded[-margin:] + fade * padded[:margin]])
+        after, before, fade = self._margin
+        images = (1 - fade) * samples[..., after] + fade * samples[..., before]
+        return np.concatenate([samples, images], axis=-1)
 
     @cached_property
-    def _kernels(self) -> list[Array]:
-        """Per level, ψ² and (Δψ)² of each row over the four blocks that it can touch."""
-        kernels = []
-        for level, (scale, offsets) in enumerate(zip(self.scales, self._offsets, strict=True)):
-            unit, nothing = np.eye(4)[1], np.zeros(4)
-            psi, detail = (unit, nothing) if level == self.depth else (nothing, unit)
-            while psi.size < 4 * scale:
-                psi, detail = pywt.idwt(psi, detail, SPREADING_WAVELET, "periodization"), None
-            shifted = np.array([np.roll(psi, offset) for offset in offsets])
-            squares = np.array([shifted, np.diff(shifted, append=0)]) ** 2 / offsets.size
-            by_block = squares.reshape(2, offsets.size, 4, scale).swapaxes(1, 2)
-            kernels.append(by_block.reshape(2, -1, scale))
-        return kernels
+    def _margin(self) -> tuple[Indices, Indices, Array]:
+        """The samples that each mirror image takes, and the second image's weight."""
+        margin = self.period - self.points
+        padded = np.pad(np.arange(self.points), margin, "symmetric")
+        fade = np.sin(np.pi / 2 * np.clip(2 * (np.arange(margin) + 0.5) / margin - 0.5, 0, 1)) ** 2
+        return padded[-margin:].copy(), padded[:margin].copy(), fade
 
 
 @lru_cache(maxsize=8)
@@ -188,7 +141,7 @@ def level_gains(correlation: Array, wavelet: str, depth: int) -> Array:
     """Return the variance of each level's coefficients under unit noise of this correlation."""
     if correlation.size == 1:
         return np.ones(depth + 1)
-    low, high = (np.correlate(taps, taps, "full") for taps in filters(wavelet))
+    low, high = _autocorrelations(wavelet)
     smooth = np.concatenate([correlation[:0:-1], correlation])
     gains = []
     for _ in range(depth):
@@ -196,6 +149,34 @@ def level_gains(correlation: Array, wavelet: str, depth: int) -> Array:
         gains.append(detail[detail.size // 2])
         smooth = smooth[smooth.size // 2 % 2 :: 2]
     return np.maximum([*gains, smooth[smooth.size // 2]], 1e-9)
+
+
+@cache
+def _offsets(scale: int) -> Indices:
+    """Return the sample at which each row's first coefficient starts."""
+    if scale == 1:
+        return np.zeros(1, dtype=int)
+    finer = _offsets(scale // 2)
+    even, odd = (finer, finer) if finer.size < SHIFTS else (finer[::2], finer[1::2])
+    return np.concatenate([even, odd + scale // 2])
+
+
+@lru_cache(maxsize=256)
+def _kernel(scale: int, blocks: int, scaling: bool, lag: int) -> Array:
+    unit, nothing = np.eye(blocks)[_BLOCKS_BEFORE % blocks], np.zeros(blocks)
+    psi, detail = (unit, nothing) if scaling else (nothing, unit)
+    while psi.size < blocks * scale:
+        psi, detail = pywt.idwt(psi, detail, SPREADING_WAVELET, "periodization"), None
+    # Fewer blocks are the whole circle, and the wavelet wraps around it.
+    padded = psi if blocks < _BLOCKS else np.append(psi, np.zeros(lag))
+    product = psi * np.roll(padded, -lag)[: psi.size]
+    mean = np.mean([np.roll(product, offset) for offset in _offsets(scale)], axis=0)
+    return np.ascontiguousarray(mean.reshape(blocks, scale)[::-1])
+
+
+@cache
+def _autocorrelations(wavelet: str) -> list[Array]:
+    return [np.correlate(taps, taps, "full") for taps in filters(wavelet)]
 
 
 @cache

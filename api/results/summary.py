@@ -19,6 +19,7 @@ def summarise(view: View) -> str:
         "noise": _noise(view),
         "warning": _disagreement(view),
         "outliers": _outliers(view),
+        **dict(view.inference.notes),
         "prior": view.inference.posterior.description,
         "assumes": _assumptions(view),
     }
@@ -54,8 +55,7 @@ def _noise(view: View) -> str:
     else:
         origin = "as given" if np.isinf(noise.dof) else "estimated"
     lag = "" if noise.is_white else f"; lag-1 correlation {noise.correlation[1]:.2f}"
-    doubt = "; a rough signal would look alike, so the band is wider to allow for both"
-    return f"{noise.description}{lag}; {size}, {origin}{doubt * noise.ambiguous}"
+    return f"{noise.description}{lag}; {size}, {origin}"
 
 
 def _disagreement(view: View) -> str:

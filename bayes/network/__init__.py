@@ -1,1 +1,1 @@
-"""The default prior's network and its weights."""
+"""Two small networks on the wavelet tree: one reads the noise, the other sets the shrinkage."""

@@ -7,7 +7,6 @@ import numpy as np
 from wavecred.wavelets.arrays import Array
 
 SHORT_CURVE = 500  # with fewer points, correlated noise can pass for white
-CHI2_MEDIAN = 0.4549  # of a standard normal's square
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,18 +23,17 @@ class Noise:
         Degrees of freedom behind the overall scale of `sd`; infinite if it was given.
     description : str
         The model in words, for the summary.
-    ambiguous : bool
-        Whether the correlated part could as well be a rough signal.
-    wandering : bool
-        Whether `sd` was traced along x, so that a short rise in it could be a fast oscillation.
+    chance_correlated, chance_changing : float
+        The probability, from the curve alone, that the noise is correlated and that its size
+        changes. Each is 0 where that was stated or measured apart from the curve.
     """
 
     sd: Array
     correlation: Array = field(default_factory=lambda: np.ones(1))
     dof: float = np.inf
     description: str = "white"
-    ambiguous: bool = False
-    wandering: bool = False
+    chance_correlated: float = 0.0
+    chance_changing: float = 0.0
 
     @property
     def is_white(self) -> bool:
@@ -57,9 +55,3 @@ def power_spectrum(correlation: Array, length: int) -> Array:
     """Return unit noise's power at the frequencies of a real transform of `length` points."""
     wrapped = np.bincount(np.arange(correlation.size) % length, correlation, length)
     return 2 * np.fft.rfft(wrapped).real - 1
-
-
-def filtered_variance(correlation: Array, taps: Array) -> float:
-    """Return the variance of unit noise with this correlation after a filter."""
-    overlap = np.correlate(taps, taps, "full")[taps.size - 1 :][: correlation.size]
-    return float(2 * overlap @ correlation[: overlap.size] - overlap[0])

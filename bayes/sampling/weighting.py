@@ -2,41 +2,16 @@
 
 import numpy as np
 
-from wavecred.bayes.windows import running_mean
+from wavecred.bayes.sampling.windows import running_mean
 from wavecred.wavelets.arrays import Array
 
 _WINDOW = 9
-_LONGEST_BURST = 97  # points
-_BURST_SHARE = 0.35  # enough for the band to hold a sine of the burst's variance
-
-
-def envelope(sd: Array) -> Array | float:
-    """Return a smooth outline of `sd` from above; a number if `sd` is constant."""
-    if sd.min() == sd.max():
-        return float(sd[0])
-    reach = max(sd.size // 24, 2)
-    local = np.log(running_mean(sd, 2 * _WINDOW + 1, passes=2))
-    # A soft running maximum, on logs so that a thousandfold change is as smooth as a small one.
-    spread = max(float(np.ptp(local)), 1e-9)
-    soft = np.exp((local - local.max()) * min(3, 20 / spread))
-    outline = np.log(running_mean(soft, 2 * reach + 1)) / min(3, 20 / spread) + local.max()
-    return np.exp(running_mean(outline, 2 * reach + 1, passes=2))
-
-
-def in_bursts(sd: Array) -> Array:
-    """Return the variance for a signal that may hide in short stretches of louder noise."""
-    from scipy.ndimage import grey_opening  # slow to load, and seldom needed
-
-    variance = sd**2
-    length = min(_LONGEST_BURST, sd.size // 4 * 2 + 1)
-    around = grey_opening(variance, length, mode="constant", cval=variance.min())
-    return _BURST_SHARE * np.maximum(variance - 2 * around, 0)
+_ROUGH = 0.5  # in the log of the sd; at that, weights gain about 5%
 
 
 def uneven(sd: Array) -> bool:
     """Say whether neighbours differ in precision enough for weights to help."""
-    steps = np.abs(np.diff(np.log(sd)))
-    return bool(steps.mean() > 0.12 or steps.max() > 1.5)
+    return bool(sd.max() > sd.min() and np.abs(np.diff(np.log(sd), 2)).mean() > _ROUGH)
 
 
 def on_their_own(sd: Array, fitted_sd: Array, variance: Array) -> Array:

@@ -1,0 +1,69 @@
+"""The few array operations that the networks need, so that one forward pass also trains."""
+
+from collections.abc import Callable, Mapping
+from functools import cache, reduce
+from importlib.resources import files
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from wavecred.wavelets.arrays import Array
+
+Tensor: TypeAlias = Any  # a numpy array, or a training library's
+Weights: TypeAlias = Mapping[str, Tensor]
+CEILING = 8  # bounded states cannot grow from level to level, however deep the tree
+
+
+class Backend:
+    """Runs on numpy. The training script overrides each method to keep gradients."""
+
+    xp: Any = np  # for exp, logaddexp, maximum and concatenate
+
+    def constant(self, values: Array) -> Tensor:
+        return np.asarray(values, dtype=np.float32)
+
+    def affine(self, values: Tensor, matrix: Tensor, offset: Tensor) -> Tensor:
+        product = values @ matrix
+        product += offset
+        return product
+
+    def rectified(self, values: Tensor) -> Tensor:
+        """Clip to the range of a state, in place if that is allowed."""
+        return values.clip(np.float32(0), np.float32(CEILING), out=values)
+
+    def node_mean(self, values: Tensor) -> Tensor:
+        """Average (batch, nodes, channels) over the nodes, and keep that axis."""
+        return np.full((1, values.shape[1]), 1 / values.shape[1], np.float32) @ values
+
+    def largest(self, values: Tensor, parts: int) -> Tensor:
+        """Cut the channels into equal parts, and return the largest of them at each place."""
+        width = values.shape[2] // parts
+        return reduce(
+            self.xp.maximum, (values[..., i * width :][..., :width] for i in range(parts))
+        )
+
+    def windows(self, values: Tensor, width: int) -> Tensor:
+        """Turn (batch, n, ...) into (batch, n - width + 1, width * ...): each run, flattened."""
+        values = np.ascontiguousarray(values)
+        shape = len(values), values.shape[1] - width + 1, values[0, 0].size * width
+        strides = values[0].nbytes, values[0, 0].nbytes, values.itemsize
+        return np.ndarray(shape, values.dtype, values, 0, strides).copy()
+
+    def linear_map(
+        self,
+        forward: Callable[[list[Array]], Array],
+        transpose: Callable[[Array], list[Array]],
+        arguments: list[Tensor],
+    ) -> Tensor:
+        """Apply a linear function of numpy arrays, whose transpose gives its gradient."""
+        return forward(arguments)
+
+
+NUMPY = Backend()
+
+
+@cache
+def fitted(name: str) -> Weights:
+    """Return the fitted numbers that ship with the package."""
+    with files(__package__).joinpath(f"{name}.npz").open("rb") as file, np.load(file) as arrays:
+        return dict(arrays)

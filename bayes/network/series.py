@@ -1,0 +1,161 @@
+"""Curves as the networks take them: turned one way round, scaled, and transformed."""
+
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wavecred.bayes.network.backend import NUMPY
+from wavecred.bayes.network.tiers import tiers
+from wavecred.wavelets.arrays import Array, Mask
+
+# For jumps, for peaks and kinks, and for smooth stretches.
+WAVELETS = ("haar", "sym4", "sym8")
+
+
+class Series:
+    """Ordered values (batch, points), with what the sampling did to them.
+
+    The networks are not symmetric, so each curve is first given a set direction, sign, offset and
+    scale. Results are then exactly independent of all four.
+
+    Parameters
+    ----------
+    y : array
+    x : array, optional
+        Positions, if they are uneven.
+    slid : array, optional
+        What was taken from `y` to make up for uneven x.
+    step : (batch, 1) array or float
+        The step that `y` was rounded to, or 0.
+    filled : array, optional
+        1 where a far-out value was replaced.
+    least : float
+        A size that stands in for the curve's, should that be flat.
+    """
+
+    def __init__(
+        self,
+        y: Array,
+        x: Array | None = None,
+        slid: Array | None = None,
+        step: Array | float = 0.0,
+        filled: Mask | None = None,
+        least: float = 0.0,
+    ) -> None:
+        self.y, self.tree = y, tiers(y.shape[1])
+        self._x, self._slid, self._step, self._filled, self._least = x, slid, step, filled, least
+        values = y - y.mean(axis=1, keepdims=True)
+        size = np.abs(np.diff(values)).mean(axis=1, keepdims=True) + step + least
+        values /= size
+        self.backwards = np.abs(values) @ np.linspace(-1, 1, y.shape[1]) > 0
+        upwards = np.where((values * values * values).sum(axis=1, keepdims=True) < 0, -1, 1)
+        self.unit, self.step = size * upwards, step / size
+        self.values = self.turned(values * upwards)
+
+    def with_values(self, y: Array, filled: Mask | None = None) -> "Series":
+        """Return other values at the same samples; this series itself if they are the same."""
+        if np.array_equal(y, self.y):
+            return self
+        filled = self._filled if filled is None else filled
+        return Series(y, self._x, self._slid, self._step, filled, self._least)
+
+    def turned(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Reverse the curves that are read backwards; doing it twice changes nothing."""
+        if self.backwards.all():
+            return values[:, ::-1]
+        mixed = self.backwards.any()
+        return np.where(self.backwards[:, None], values[:, ::-1], values) if mixed else values
+
+    def size(self, sd: Array) -> Array:
+        """Return sizes in y's units, one for each point, in the units and order of `values`."""
+        return self.turned(sd / np.abs(self.unit))
+
+    @cached_property
+    def details(self) -> list[Array]:
+        """Each tier's coefficients in all the `WAVELETS`."""
+        packed = self.tree.empty(len(self.y), len(WAVELETS))
+        for place, wavelet in enumerate(WAVELETS):
+            last = wavelet == WAVELETS[-1]
+            values = _with_level_ends(self.values) if last else self.values
+            self.tree.pack(self.tree.frame.analyse(values, wavelet), packed, place)
+        return packed
+
+    @cached_property
+    def height(self) -> Array:
+        """The distance above the curve's median."""
+        return (self.values - median(self.values)).astype(np.float32)
+
+    def point_inputs(self, sd: Array, *more: Array) -> Array:
+        """Return what each point shows beside noise of size `sd`, as channels of tier 0."""
+        inverse = (1 / sd).astype(np.float32)
+        padded = np.concatenate([self.values[:, 2:0:-1], self.values, self.values[:, -2:-4:-1]], 1)
+        second = np.diff(padded, 2)
+        nothing = np.zeros((len(self.y), 1))
+        slid = nothing if self._slid is None else self.turned(self._slid / self.unit) * inverse
+        return self.tree.by_node(
+            [
+                _compressed(second[:, 1:-1].astype(np.float32) * inverse / 2),
+                _compressed(np.diff(second, 2).astype(np.float32) * inverse / 6),
+                _compressed(self.height * inverse / 4) / 2,
+                2 * self.height / (np.abs(self.height).max(axis=1, keepdims=True) + 1e-20),
+                _compressed(slid),
+                nothing if self._x is None else _stretch(self.turned(self._x)),
+                nothing if self._filled is None else 2.0 * self.turned(self._filled),
+                *more,
+            ]
+        )
+
+    def coefficient_sds(self, sd: Array) -> list[Array]:
+        """Return the sd that independent noise gives each coefficient of one wavelet."""
+        levels = self.tree.frame.local_means((sd / sd.max(axis=1, keepdims=True)) ** 2)
+        packed = self.tree.pack(map(np.sqrt, levels), self.tree.empty(len(sd), 1))
+        return [tier * NUMPY.constant(sd.max(axis=1))[:, None, None] for tier in packed]
+
+    def tier_inputs(self, tier: int, *more: Array | float) -> Array:
+        """Return a tier's place in the tree, and further numbers for each curve."""
+        length = (min(np.log2(self.tree.points), 15) - 8) / 3
+        given = (length, 2.0**-tier, 2 / np.sqrt(self.tree.sizes[tier]), *more)
+        inputs = np.empty((len(self.y), 1, len(given)), np.float32)
+        for channel, value in enumerate(given):
+            inputs[:, :, channel] = value
+        return inputs
+
+
+def median(values: Array) -> Array:
+    """Return the median along axis 1, of a few thousand evenly spread entries; keep that axis."""
+    ordered = np.sort(values[:, :: 1 + values.shape[1] // 4001 * 2], axis=1)
+    count = ordered.shape[1]
+    return (ordered[:, (count - 1) // 2, None] + ordered[:, count // 2, None]) / 2
+
+
+def _compressed(values: Array) -> Array:
+    return np.copysign(np.log(1 + np.minimum(np.abs(values), 1e4)), values)
+
+
+def _stretch(x: Array) -> Array:
+    """Compare the step after each point with those around it, on a log scale."""
+    steps = np.log(np.abs(np.diff(x)))
+    around = NUMPY.windows(np.pad(steps, [(0, 0), (3, 3)], "symmetric"), 7).mean(axis=2)
+    return np.pad(np.clip(steps - around, -4, 6), [(0, 0), (0, 1)])
+
+
+def _with_level_ends(values: Array) -> Array:
+    """Take away the parabola that has the curve's slope at both ends.
+
+    A mirror makes a kink of a sloping end. Without it, a smooth curve stays smooth.
+    """
+    slope, left, right = _end_slopes(values.shape[1])
+    first, last = values[:, : slope.size] @ slope, values[:, ::-1][:, : slope.size] @ slope
+    return values - first[:, None] * left - last[:, None] * right
+
+
+@lru_cache(maxsize=8)
+def _end_slopes(points: int) -> tuple[Array, Array, Array]:
+    """Return weights for a fitted parabola's slope at an end, and two parabolas of slope 1 there."""
+    near = np.arange(min(points, round(2 * points**0.55))) + 0.5
+    slope = np.linalg.pinv(np.vander(near / near.size, 3))[1] / near.size
+    t = np.arange(points) + 0.5
+    left = t - t**2 / (2 * points)
+    return slope, left, left[::-1]

@@ -1,0 +1,156 @@
+"""The network that reads a curve's noise: its size at each point, its spectrum, its glitches."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from wavecred.bayes.network.backend import NUMPY, Backend, Tensor, Weights
+from wavecred.bayes.network.passes import Outputs, Shape, run
+from wavecred.bayes.network.series import WAVELETS, Series, median
+from wavecred.bayes.network.tiers import Tiers
+from wavecred.wavelets.arrays import Array
+from wavecred.wavelets.frame import SHIFTS
+
+SHAPE = Shape(
+    state=32,
+    node_inputs=(83, 51),
+    tier_inputs=8,
+    node_outputs=(11, 1),
+    tier_outputs=8,
+    curve_outputs=6,
+)
+_NEARBY = 15  # nodes, for a first guess at the local size
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The noise of each curve of a `Series`, in its order and units; sizes are logs.
+
+    Attributes
+    ----------
+    constant, changing : (batch, 1) and (batch, points)
+        The sd of the finest detail, over the relative sd, if it is constant and if it changes.
+    bands : (batch, bands)
+        The power in each of `band_edges`' bands over the finest detail's, if it is correlated.
+    changing_odds, correlated_odds : (batch,)
+    glitch_odds : (batch, points)
+    doubts : (batch, 3)
+        The errors to expect in `constant`, in `changing` and in half of `bands`.
+    """
+
+    constant: Tensor
+    changing: Tensor
+    bands: Tensor
+    changing_odds: Tensor
+    correlated_odds: Tensor
+    glitch_odds: Tensor
+    doubts: Tensor
+
+
+def band_edges(depth: int) -> Array:
+    """Return falling frequencies, in cycles per point, half an octave apart."""
+    return np.asarray(0.5 * 2 ** (-np.arange(2 * depth + 1) / 2))
+
+
+def read(
+    series: Series, relative_sd: Array | None, weights: Weights, on: Backend = NUMPY
+) -> Reading:
+    """Read the noise, whose sd is `relative_sd` (with a geometric mean of 1) times an unknown."""
+    tree = series.tree
+    details = [level[:, :size] for level, size in zip(series.details, tree.sizes, strict=True)]
+    relative: Array = np.ones((len(series.y), 1))
+    if relative_sd is not None:
+        relative = series.turned(relative_sd)
+        sds = series.coefficient_sds(relative)
+        details = [
+            level / np.tile(sd[:, : level.shape[1]], len(WAVELETS))
+            for level, sd in zip(details, sds, strict=True)
+        ]
+    usual, nearby = _first_guess(details[0], series.step)
+    guess = np.exp(usual + tree.smoothly_by_point(nearby, NUMPY)[..., 0]) * relative
+    levels: list[Array] = []
+    points = series.point_inputs(guess, np.log(relative))
+    outputs = run(weights, tree, _inputs(series, details, points, usual, nearby, levels), on)
+
+    constant, changing = _sizes(tree, outputs, on.constant(nearby), on)
+    of_points = tree.by_point(outputs.nodes[0][..., 3:])
+    # Noise may grow with the signal faster than its detail can show, as on a narrow line.
+    height = np.log(np.abs(series.height) / relative + 1e-30) - usual
+    growth = on.constant(height) + 2 * of_points[..., 0] - 5
+    bands = [
+        3 * said[:, 0, :4] + said[:, 0, 4:] * on.constant(2 * np.repeat(level, 2, axis=1))
+        for said, level in zip(outputs.tiers, levels, strict=True)
+    ]
+    return Reading(
+        constant=on.constant(usual) + constant,
+        changing=on.constant(usual) + on.xp.logaddexp(2 * changing, 2 * growth) / 2,
+        bands=on.xp.concatenate([bands[0], *(band[:, :2] for band in bands[1:])], axis=1),
+        changing_odds=3 * outputs.curve[:, 1],
+        correlated_odds=3 * outputs.curve[:, 2],
+        glitch_odds=4 * of_points[..., 1] - 7,
+        doubts=outputs.curve[:, 3:] + float(np.log(1 / tree.points + 0.001) / 2 + 0.5),
+    )
+
+
+def _first_guess(finest: Array, step: Array) -> tuple[Array, Array]:
+    """Return the log of the finest detail's usual size, and how far it plainly differs nearby."""
+    energy = np.square(finest[..., -SHIFTS : -SHIFTS // 2], dtype=float) @ np.full(4, 0.25)
+    sizes = np.log(energy + step**2 / 12 + 1e-26).astype(np.float32) / 2
+    usual = median(sizes)
+    if sizes.shape[1] <= _NEARBY:
+        return usual, np.zeros((*sizes.shape, 1), np.float32)
+    half = _NEARBY // 2
+    padded = np.concatenate([sizes[:, half:0:-1], sizes, sizes[:, -2 : -half - 2 : -1]], axis=1)
+    excess = np.sort(NUMPY.windows(padded, _NEARBY))[..., half] - usual
+    return usual, (excess - excess.clip(-0.6, 0.6))[..., None]
+
+
+def _inputs(
+    series: Series,
+    details: list[Array],
+    points: Array,
+    usual: Array,
+    nearby: Array,
+    levels: list[Array],
+) -> Iterator[tuple[list[Array], Array]]:
+    """Yield each tier's inputs, and add the log of its typical size to `levels`."""
+    rounding = series.step / np.exp(usual)
+    for tier, level in enumerate(details):
+        nearby = series.tree.mean_up(nearby, tier, NUMPY) if tier else nearby
+        z = (level * np.exp(-usual[:, None] - nearby)).clip(-1e5, 1e5)
+        squares = z * z
+        halves = median(squares[..., -SHIFTS:].reshape(len(z), -1, 2, SHIFTS // 2))[:, 0].mean(2)
+        halves = halves if tier == 0 else halves.mean(axis=1, keepdims=True) + 0 * halves
+        levels.append(np.log(2 * halves + 0.05) / 2)
+        z /= np.sqrt(squares / 4 + (2 * halves[:, 1, None, None] + 0.05))
+        energy = np.log(squares + np.float32(0.3), out=squares)
+        energy /= 3
+        place = np.concatenate([nearby / 2, series.tree.edges[tier] + 0 * nearby], axis=2)
+        yield (
+            [z, energy, place, points] if tier == 0 else [z, energy, place],
+            series.tier_inputs(
+                tier,
+                levels[-1][:, :1] / 2,
+                levels[-1][:, 1:] / 2,
+                2 * np.tanh(levels[-1][:, 1:]),
+                rounding,
+                (rounding > 0) * (np.log(rounding + 1e-3) + 7) / 4,
+            ),
+        )
+
+
+def _sizes(tree: Tiers, outputs: Outputs, nearby: Tensor, on: Backend) -> tuple[Tensor, Tensor]:
+    """Pool the nodes' own readings by the trust in each: over the curve, and as far as needed."""
+    own = nearby + outputs.nodes[0][..., 1:2]
+    trust = on.xp.exp(outputs.nodes[0][..., 2:3].clip(-12, 4))
+    sums = [on.xp.concatenate([trust * own, trust], axis=2)]
+    for tier in range(1, len(tree.sizes)):
+        sums.append(tree.mean_up(sums[-1], tier, on))
+    total = on.node_mean(sums[0])
+    size = pooled = total[..., :1] / total[..., 1:]
+    for tier in reversed(range(len(sums))):
+        size = size if size is pooled else tree.smoothly_down(size, tier, on)
+        share = 1 / (1 + on.xp.exp(1 - 2 * outputs.nodes[tier][..., :1].clip(-9, 9)))
+        size = size + share * (sums[tier][..., :1] / sums[tier][..., 1:] - size)
+    return pooled[:, 0] + outputs.curve[:, :1] / 4, tree.smoothly_by_point(size, on)[..., 0]

@@ -1,0 +1,131 @@
+"""One data set from the default prior, with the truth behind it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wavecred.bayes.population import curves, noises
+from wavecred.bayes.population.chance import Generator, log_uniform, pick
+from wavecred.bayes.population.designs import relative_errors, uneven_positions
+from wavecred.wavelets.arrays import Array
+
+# A kind of noise is named for its main feature, and now and then has a second one.
+NOISES = {
+    "white": 42,
+    "autoregressive": 7,
+    "smoothed": 9,
+    "slow": 6,
+    "ringing": 1.5,
+    "resampled": 3,
+    "drifting": 7,
+    "bursting": 1,
+    "counting": 6,
+    "proportional": 4,
+    "heavy": 3,
+    "glitches": 4,
+    "rounded": 3,
+}
+_COLOURS = ("autoregressive", "smoothed", "slow", "ringing")
+_SIZES = ("drifting", "bursting", "counting", "proportional")
+_SECOND_FEATURE = 0.15
+_UNEVEN = 0.15
+_ERROR_BARS = 0.08
+_COLOURED_BY = 60  # points; on fewer, correlated noise is ever less often assumed
+
+
+@dataclass(frozen=True, eq=False)
+class Draw:
+    """Data `y` at `x` (None if even), the true curve `f`, and the noise between them.
+
+    `sd` is the noise's size, of which `relative_sd` is the part that error bars state. `power` is
+    its spectrum from 0 to half a cycle per point, with mean 1; None if it is white. `wild` says
+    whether it has heavy tails or glitches.
+    """
+
+    x: Array | None
+    y: Array
+    f: Array
+    sd: Array
+    relative_sd: Array
+    power: Array | None
+    wild: bool
+    family: str
+    noise: str
+
+
+def draw(points: int, rng: Generator) -> Draw:
+    """Draw a design, a curve and its noise."""
+    x = uneven_positions(points, rng) if rng.random() < _UNEVEN else None
+    family = pick(rng, curves.FAMILIES)
+    t = (np.arange(points) + 0.5) / points if x is None else x
+    f = family(t, rng) if rng.random() < 0.5 else family(1 - t[::-1], rng)[::-1]
+    rarity = min(points / _COLOURED_BY, 1) ** 2
+    weights = NOISES | {kind: NOISES[kind] * rarity for kind in (*_COLOURS, "resampled")}
+    kind = pick(rng, weights)
+    features = {kind}
+    if kind != "white" and rng.random() < 2 * _SECOND_FEATURE:
+        features.add(pick(rng, weights))
+
+    size = next((name for name in _SIZES if name in features), "constant")
+    if size in ("counting", "proportional"):
+        f = _tall(f, t, rng)
+    sd = getattr(noises, size)(f, rng)
+    unit, power = _unit_noise(points, features, rng)
+    if "resampled" in features:
+        f, unit, power = _resampled(f, rng)
+    relative_sd: Array = np.ones(points)
+    if rng.random() < _ERROR_BARS:
+        relative_sd = sd if size != "constant" else relative_errors(points, rng)
+        sd = relative_sd
+    y = f + sd * unit
+    if features == {"counting"} and relative_sd is not sd and rng.random() < 0.5:
+        f = f - f.min() + log_uniform(rng, 0.2, 100)
+        y, sd = rng.poisson(f).astype(float), np.sqrt(f)
+    elif "rounded" in features:
+        step = log_uniform(rng, 0.3, 6) * float(np.median(sd))
+        offset = rng.random()
+        y = step * (np.round(y / step + offset) - offset)
+        if power is not None:
+            power = (power + (step / np.median(sd)) ** 2 / 12) / (
+                1 + (step / np.median(sd)) ** 2 / 12
+            )
+        sd = np.sqrt(sd**2 + step**2 / 12)
+    wild = bool(features & {"heavy", "glitches"})
+    return Draw(x, y, f, sd, relative_sd, power, wild, family.__name__, kind)
+
+
+def _tall(f: Array, t: Array, rng: Generator) -> Array:
+    """Noise that grows with the signal matters on tall curves, most of all on narrow lines."""
+    f = curves.lines(t, rng) if rng.random() < 0.3 else f
+    return f * min(log_uniform(rng, 1, 200), 3e4 / float(np.ptp(f) + 1))
+
+
+def _frequencies(points: int) -> Array:
+    return np.fft.rfftfreq(max(2 << points.bit_length(), 128))
+
+
+def _unit_noise(points: int, features: set[str], rng: Generator) -> tuple[Array, Array | None]:
+    colour = next((name for name in _COLOURS if name in features), None)
+    wild = noises.glitches(points, rng) if "glitches" in features else 0
+    if colour is None:
+        return noises.innovations(points, "heavy" in features, rng) + wild, None
+    power = getattr(noises, colour)(_frequencies(points), points, rng)
+    power /= np.fft.irfft(power)[0]
+    source = noises.innovations(2 * power.size - 2, "heavy" in features, rng)
+    return np.fft.irfft(np.fft.rfft(source) * np.sqrt(power))[:points] + wild, power
+
+
+def _resampled(f: Array, rng: Generator) -> tuple[Array, Array, Array]:
+    """Return the curve, unit noise and its power where fewer values were held or interpolated."""
+    factor = log_uniform(rng, 1.3, min(12, f.size / 20))
+    factor = max(round(factor), 2) if rng.random() < 0.5 else factor
+    index = np.arange(f.size) / factor + (0 if rng.random() < 0.5 else rng.random())
+    knots = np.arange(int(index[-1]) + 2)
+    source, order = rng.standard_normal(knots.size), 2 if rng.random() < 0.5 else 4
+    index = index if order == 4 else np.floor(index)
+    if rng.random() < 0.5:  # the signal was resampled with its noise
+        f = np.interp(index, knots, np.interp(knots * factor, np.arange(f.size), f))
+    aliases = _frequencies(f.size) + np.arange(-2, 3)[:, None]
+    power = (np.sinc(aliases * factor) ** order).sum(axis=0) + 1e-6
+    unit = np.interp(index, knots, source) * (1.5**0.5 if order == 4 else 1)
+    return f, unit, power / np.fft.irfft(power)[0]

@@ -1,0 +1,122 @@
+"""The noises of the default prior: a colour, a size along x, and tails."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+from scipy.special import expit
+
+from wavecred.bayes.population.chance import Generator, log_uniform, pick
+from wavecred.wavelets.arrays import Array
+
+# From frequencies in cycles per point, and the curve's length, to power on any scale.
+Colour: TypeAlias = Callable[[Array, int, Generator], Array]
+# From the true curve to the noise's sd at each point.
+Size: TypeAlias = Callable[[Array, Generator], Array]
+
+
+def _relaxing(frequency: Array, phi: float) -> Array:
+    return np.asarray((1 - phi**2) / (1 + phi**2 - 2 * phi * np.cos(2 * np.pi * frequency)))
+
+
+def white(frequency: Array, points: int, rng: Generator) -> Array:
+    return np.ones(frequency.size)
+
+
+def autoregressive(frequency: Array, points: int, rng: Generator) -> Array:
+    phi = rng.uniform(0.15, 0.92) if rng.random() < 0.9 else rng.uniform(-0.6, -0.15)
+    return _relaxing(frequency, min(phi, max(1 - 10 / points, 0.2)))
+
+
+def smoothed(frequency: Array, points: int, rng: Generator) -> Array:
+    """White noise after an instrument's filter, over a trace of later noise."""
+    width, kind = log_uniform(rng, 1.6, min(30, points / 12)), rng.integers(4)
+    if kind == 0:
+        power = (np.sinc(frequency * round(width)) / np.sinc(frequency)) ** rng.choice([2, 2, 4])
+    elif kind == 1:
+        power = np.exp(-2 * np.pi * (frequency * width) ** 2)
+    elif kind == 2:
+        power = 1 / (1 + (2 * frequency * width) ** rng.choice([2, 4, 4, 8, 16]))
+    else:
+        lags = np.arange(-int(width) - 1, int(width) + 2)
+        parabola = 3 - 5 * (lags / (lags[-1] + 0.45)) ** 2
+        power = np.abs(np.fft.rfft(parabola, 2 * frequency.size - 2)) ** 2
+    return np.asarray(power / power.mean() + log_uniform(rng, 1e-7, 0.2))
+
+
+def slow(frequency: Array, points: int, rng: Generator) -> Array:
+    """Flicker, or relaxation within a twentieth of the curve, over white noise."""
+    power: Array
+    if rng.random() < 0.5:
+        power = np.maximum(frequency, 0.5 / points) ** -rng.uniform(0.6, 1.3)
+        power *= frequency > 0.6 / points
+    else:
+        power = _relaxing(frequency, 1 - 1 / log_uniform(rng, 3, min(points / 25, 100)))
+    share = rng.uniform(0.1, 0.85)
+    return np.asarray(share * power / power.mean() + 1 - share)
+
+
+def ringing(frequency: Array, points: int, rng: Generator) -> Array:
+    """Another colour, with a faint hum or a resonance."""
+    power = pick(rng, {white: 1, smoothed: 2, autoregressive: 1})(frequency, points, rng)
+    centre = log_uniform(rng, 0.04, 0.5)
+    line = 1 / (1 + ((frequency / centre - 1) / log_uniform(rng, 0.003, 0.3)) ** 2)
+    return np.asarray(power / power.mean() + log_uniform(rng, 0.03, 0.5) * line / line.mean())
+
+
+def constant(f: Array, rng: Generator) -> Array:
+    return np.ones(f.size)
+
+
+def drifting(f: Array, rng: Generator) -> Array:
+    """A size that slopes, bends or steps along x, seldom over as many as six decades."""
+    t, kind = np.linspace(0, 1, f.size), rng.random()
+    if kind < 0.25:
+        shape = t
+    elif kind < 0.55:
+        shape = np.cos(np.pi * t[:, None] * np.arange(1, 4)) @ rng.standard_normal(3)
+    else:
+        start, end = np.sort(rng.uniform(0.1, 0.9, 2))
+        sharpness = log_uniform(rng, 8, 100)
+        shape = expit((t - start) * sharpness) - rng.random() * expit((t - end) * sharpness / 3)
+    ratio = log_uniform(rng, 2, 30 if rng.random() < 0.85 else min(f.size**2, 2e6))
+    shape = (shape - shape.min()) / (np.ptp(shape) + 1e-9)
+    shape = 1 - shape if rng.random() < 0.5 else shape
+    # A curve is as often scaled to its quiet part as to its loud one.
+    return np.asarray(ratio ** (shape - rng.random() * min(1, 4 / np.log(ratio))))
+
+
+def bursting(f: Array, rng: Generator) -> Array:
+    """Short stretches of louder noise."""
+    sd = np.ones(f.size)
+    for _ in range(rng.integers(1, 4)):
+        start, length = rng.integers(f.size), int(log_uniform(rng, 8, f.size / 6))
+        sd[start : start + length] = log_uniform(rng, 2.5, 12)
+    return sd
+
+
+def counting(f: Array, rng: Generator) -> Array:
+    """A variance that grows in step with the signal, as for counts, corrected or not."""
+    return np.sqrt(1 + (f - f.min()) / log_uniform(rng, 1, 60))
+
+
+def proportional(f: Array, rng: Generator) -> Array:
+    """An sd that is a share of the signal."""
+    return np.asarray(1 + (f - f.min()) * log_uniform(rng, 0.005, 0.15))
+
+
+def innovations(points: int, heavy: bool, rng: Generator) -> Array:
+    """Draw independent values of variance 1: normal, or else Student's."""
+    if not heavy:
+        return rng.standard_normal(points)
+    dof = log_uniform(rng, 2.8, 8)
+    return np.asarray(rng.standard_t(dof, points) * np.sqrt(1 - 2 / dof))
+
+
+def glitches(points: int, rng: Generator) -> Array:
+    """Draw a few lone far-out values among zeros."""
+    values = np.zeros(points)
+    count = int(log_uniform(rng, 1, 2 + points / 80))
+    sizes = 4 * log_uniform(rng, 5, 200 if rng.random() < 0.2 else 10) ** rng.random(count)
+    values[rng.integers(points, size=count)] = sizes * rng.choice([-1, 1, 1], count)
+    return values

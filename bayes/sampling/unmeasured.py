@@ -1,0 +1,56 @@
+"""Values that are no measurements: filled gaps, dead stretches, and rows with a huge error bar."""
+
+import numpy as np
+
+from wavecred.wavelets.arrays import Array, Mask
+
+_HOPELESS = 12  # times the sd that a point's precise neighbours suggest
+_FASTEST_CHANGE = 0.2  # in the log of a real sd, from one point to the next
+_FLANK = 8  # points on each side of a run, which show the noise that it lacks
+_PRECISION = 1e-11
+_QUIETER = 100  # than its flanks, for a run to count as exact
+
+
+def hopeless(x: Array, y: Array, sd: Array) -> Mask:
+    """Mark points so much less precise than their neighbours that they would only add noise."""
+    if sd.max() < _HOPELESS * sd.min():
+        return np.zeros(sd.size, dtype=bool)
+    logs, ramp = np.log(sd), _FASTEST_CHANGE * np.arange(sd.size)
+    from_left = np.minimum.accumulate(logs - ramp) + ramp
+    from_right = np.minimum.accumulate((logs + ramp)[::-1])[::-1] - ramp
+    # It takes precise points on both sides, so that a single one does not condemn those around it.
+    vague = logs > np.log(_HOPELESS) + np.maximum(from_left, from_right)
+    # Far from its neighbours even so, a point is a real peak, such as a line in a count spectrum.
+    return np.asarray(vague & (np.abs(y - np.interp(x, x[~vague], y[~vague])) < 4 * sd))
+
+
+def exact_runs(x: Array, y: Array, step: float) -> tuple[Mask, Mask]:
+    """Mark straight runs amid noise: those that fill a gap, and those where a detector was dead.
+
+    A dead or saturated stretch lies at an end of x or of y. Its values stand, but show no noise.
+    """
+    filling, dead = np.zeros((2, y.size), dtype=bool)
+    share = (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
+    # A gap may have been filled in x, or row by row.
+    bend = np.minimum(
+        np.abs(y[1:-1] - y[:-2] - share * (y[2:] - y[:-2])), np.abs(np.diff(y, 2)) / 2
+    )
+    straight = bend <= max(1.01 * step, np.quantile(bend[:: 1 + y.size // 2000], 0.9) / 1000)
+    edges = np.flatnonzero(np.diff(straight, prepend=False, append=False)).reshape(-1, 2)
+    for start, stop in edges[edges[:, 1] - edges[:, 0] >= 2 + np.log10(y.size)]:
+        flanks = np.append(bend[max(start - _FLANK, 0) : start], bend[stop : stop + _FLANK])
+        usual, run = np.median(flanks) if flanks.size else 0.0, y[start : stop + 2]
+        if usual <= (4 * step if step else _QUIETER * bend[start:stop].max()):
+            continue
+        level = np.median(run)
+        if start == 0 or stop == bend.size or level in (y.min(), y.max()):
+            dead[start : stop + 2] = True
+        else:
+            filling[start + 1 : stop + 1] = True
+    return filling, dead
+
+
+def is_a_formula(y: Array) -> bool:
+    """Say whether high differences vanish, to the precision of floats, as no noise lets them."""
+    detail = np.diff(y[:: 1 + y.size // 10_000], min(6, y.size // 3))
+    return bool(np.abs(detail).max() <= _PRECISION * np.ptp(y))

@@ -1,0 +1,186 @@
+"""The curves and noises on which the default band is measured. None is used in training."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from scipy.signal import butter, lfilter, savgol_coeffs, sawtooth
+from scipy.special import airy, expit, j0
+
+from wavecred.bayes.population.shapes import midpoints, shape
+from wavecred.wavelets.arrays import Array
+
+Generator = np.random.Generator
+Curves = dict[str, Callable[[Array], Array]]
+
+SHORT: Curves = {
+    "flat": lambda t: 0 * t,
+    "line": lambda t: 10 * t,
+    "growth, 20σ": lambda t: 20 * expit((t - 0.45) / 0.07),
+    "growth, 100σ": lambda t: 100 * expit((t - 0.45) / 0.07),
+    "decay": lambda t: 30 * np.exp(-t / 0.25),
+    "hump": lambda t: 10 * np.exp(-(((t - 0.55) / 0.08) ** 2) / 2),
+    "rise and fall": lambda t: 30 * (np.exp(-t / 0.35) - np.exp(-t / 0.08)),
+    "sine": lambda t: 4 * np.sin(3 * np.pi * t),
+    "step": lambda t: 4.0 * (t > 0.3),
+}
+
+OTHERS: Curves = {
+    "steep ramp, 1000σ": lambda t: 1000 * t,
+    "exponential decay, 200σ": lambda t: 200 * np.exp(-12 * t),
+    "sigmoid": lambda t: 8 / (1 + np.exp(-(t - 0.4) / 0.015)),
+    "sawtooth": lambda t: 4 * sawtooth(2 * np.pi * 6.3 * t),
+    "square wave, 3σ steps": lambda t: 1.5 * np.sign(np.sin(2 * np.pi * 4.4 * t + 1)),
+    "sinc": lambda t: 12 * np.sinc(60 * (t - 0.45)),
+    "hum of 0.8σ, 8 points a period": lambda t: 3 * t + 0.8 * np.sin(np.pi / 4 * t * t.size),
+    "comb of 25 lines": lambda t: 10 * np.exp(20 * (np.cos(2 * np.pi * 25 * t) - 1)),
+    "semicircle": lambda t: 20 * np.sqrt(np.maximum(0.09 - (t - 0.5) ** 2, 0)),
+    "rectified sine": lambda t: 9 * np.abs(np.sin(2 * np.pi * 3.7 * t)),
+    "absorption edge with ripples": lambda t: (t > 0.3) * (12 + 2 * np.sin(40 * t) / (1 + 5 * t)),
+    "staircase of 30 steps of 4σ": lambda t: 4 * np.floor(30 * t),
+    "bumps at sd 300": lambda t: shape("bumps", t, 300),
+    "blocks at sd 1": lambda t: shape("blocks", t, 1),
+    "bumps at sd 1": lambda t: shape("bumps", t, 1),
+    "a one-point spike of 3σ": lambda t: 3.0 * (np.arange(t.size) == 400),
+}
+
+# No family of the prior holds these.
+STRANGE: Curves = {
+    "Fano resonance": lambda t: 5 * (1.5 + (u := (t - 0.4) / 0.01)) ** 2 / (1 + u**2),
+    "Airy function": lambda t: 15 * airy(8 - 45 * t)[0],
+    "Bessel rings on a log scale": lambda t: 6 * np.log(j0(40 * t) ** 2 + 0.002),
+    "resonance with a pole": lambda t: np.clip(0.3 / (t - 0.6003), -200, 200),
+    "Weierstrass function": lambda t: 5 * sum(0.6**k * np.cos(3**k * 4 * t) for k in range(7)),
+    "devil's staircase": lambda t: 30 * sum((t * 3**k % 3 > 1.5) * 0.3**k for k in range(1, 5)),
+    "smooth, 1e9σ": lambda t: shape("smooth", t, 1e9),
+    "blocks, 1e9σ": lambda t: shape("blocks", t, 1e9),
+    "doppler, 1e9σ": lambda t: shape("doppler", t, 1e9),
+}
+
+
+def cusp_on_an_edge(t: Array) -> Array:
+    return 20 * np.sqrt(np.abs(t - 0.4)) + 20 * expit((t - 0.4) / 0.02)
+
+
+@dataclass(frozen=True)
+class Data:
+    """Values around the truth `f`, the noise's sd, and the options that go with them."""
+
+    y: Array
+    f: Array
+    sd: Array | float = 1.0
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+# From a function of t, and a number of points.
+Noise = Callable[[Callable[[Array], Array], int, Generator], Data]
+
+
+def _filtered(taps: Array, poles: tuple[float, ...] = (1,), white: float = 0) -> Noise:
+    """Return filtered noise, of which a share of the variance is replaced by white."""
+    gain = np.linalg.norm(lfilter(taps, poles, np.eye(300)[0]))
+
+    def noise(curve: Callable[[Array], Array], n: int, rng: Generator) -> Data:
+        coloured = lfilter(taps, poles, rng.standard_normal(n + 300))[300:] / gain
+        f = curve(midpoints(n))
+        return Data(f + (1 - white) ** 0.5 * coloured + white**0.5 * rng.standard_normal(n), f)
+
+    return noise
+
+
+def _sized(size: Callable[[Array, Generator], Array], stated: bool = False) -> Noise:
+    def noise(curve: Callable[[Array], Array], n: int, rng: Generator) -> Data:
+        f, sd = curve(midpoints(n)), size(midpoints(n), rng)
+        return Data(f + sd * rng.standard_normal(n), f, sd, {"sigma": sd} if stated else {})
+
+    return noise
+
+
+def _added(values: Callable[[int, Generator], Array]) -> Noise:
+    def noise(curve: Callable[[Array], Array], n: int, rng: Generator) -> Data:
+        f = curve(midpoints(n))
+        return Data(f + values(n, rng), f)
+
+    return noise
+
+
+def _counts(curve: Callable[[Array], Array], n: int, rng: Generator) -> Data:
+    f = curve(midpoints(n))
+    f = 10 + 990 * (f - f.min()) / np.ptp(f)
+    return Data(rng.poisson(f).astype(float), f, np.sqrt(f))
+
+
+def _random_x(curve: Callable[[Array], Array], n: int, rng: Generator) -> Data:
+    f = curve(x := np.sort(rng.random(n)))
+    return Data(f + rng.standard_normal(n), f, options={"x": x})
+
+
+def _missing(n: int, rng: Generator) -> Array:
+    return np.where(rng.random(n) < 0.1 * (np.arange(n) % (n - 1) > 0), np.nan, rng.normal(size=n))
+
+
+def _outliers(n: int, rng: Generator) -> Array:
+    wild = (rng.permutation(n) < 4) * rng.choice([-1, 1], n) * rng.uniform(8, 30, n)
+    return rng.standard_normal(n) + wild
+
+
+def _flicker(n: int, rng: Generator) -> Array:
+    size = np.append(0, np.arange(1, n // 2 + 1) ** -0.5)
+    slow = np.fft.irfft(np.fft.rfft(rng.standard_normal(n)) * size, n)
+    return (slow / slow.std() + rng.standard_normal(n)) / 2**0.5
+
+
+def _upsampled(n: int, rng: Generator) -> Array:
+    return np.interp(np.arange(n) / 4.5, np.arange(n), rng.standard_normal(n))
+
+
+def _filled_gap(curve: Callable[[Array], Array], n: int, rng: Generator) -> Data:
+    f = curve(midpoints(n))
+    y, start = f + rng.standard_normal(n), rng.integers(n // 10, 8 * n // 10)
+    y[start : start + 31] = np.linspace(y[start], y[start + 30], 31)
+    return Data(y, f)
+
+
+def _tall_line(n: int, rng: Generator) -> Array:
+    u = (np.arange(n) - n * rng.uniform(0.2, 0.8)) / rng.uniform(1.5, 4)
+    return 50 + 15_000 * np.exp(-(u**2) / 2)
+
+
+def _corrected_counts(_: object, n: int, rng: Generator) -> Data:
+    f, field = _tall_line(n, rng), rng.normal(1, 0.03, n)
+    return Data(rng.poisson(f * field) / field - 40, f - 40, np.sqrt(f))
+
+
+def _proportional(_: object, n: int, rng: Generator) -> Data:
+    f = _tall_line(n, rng)
+    return Data(f * rng.normal(1, 0.04, n), f, 0.04 * f)
+
+
+WHITE = _added(lambda n, rng: rng.standard_normal(n))
+NOISES: dict[str, Noise] = {
+    "AR(1), φ = 0.3": _filtered(np.ones(1), (1, -0.3)),
+    "AR(1), φ = 0.6": _filtered(np.ones(1), (1, -0.6)),
+    "AR(1), φ = 0.8": _filtered(np.ones(1), (1, -0.8)),
+    "moving average of 5": _filtered(np.ones(5)),
+    "moving average of 11": _filtered(np.ones(11)),
+    "Gaussian smoothing, sd 2 points": _filtered(np.exp(-((np.arange(-8, 9) / 2) ** 2) / 2)),
+    "Savitzky–Golay, 11 points": _filtered(savgol_coeffs(11, 3)),
+    "Butterworth, fourth order": _filtered(*butter(4, 0.25)),
+    "AR(0.9) plus as much white": _filtered(np.ones(1), (1, -0.9), white=0.5),
+    "1/f plus as much white": _added(_flicker),
+    "each value held for two samples": _added(lambda n, rng: rng.normal(size=n).repeat(2)[:n]),
+    "upsampled 4.5-fold": _added(_upsampled),
+    "sd rising 10-fold along x": _sized(lambda t, _: 10 ** (t - 0.5)),
+    "sd rising a millionfold": _sized(lambda t, _: 1e6 ** (t - 0.5)),
+    "a 5-fold burst of 16 points": _sized(lambda t, _: 1 + 4 * (np.abs(t - 0.55) * t.size < 8)),
+    "Poisson counts, 10 to 1000": _counts,
+    "corrected counts, a line 300 times its baseline": _corrected_counts,
+    "4% noise on that line": _proportional,
+    "Student t, 3 degrees of freedom": _added(lambda n, rng: rng.standard_t(3, n) / 3**0.5),
+    "4 outliers of 8σ to 30σ": _added(_outliers),
+    "error bars spread 10-fold": _sized(lambda t, rng: 10 ** rng.uniform(-0.5, 0.5, t.size), True),
+    "10% missing": _added(_missing),
+    "random x": _random_x,
+    "30 points filled by a line": _filled_gap,
+}

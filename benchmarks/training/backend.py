@@ -1,0 +1,52 @@
+"""The networks' array operations in PyTorch, which keeps their gradients."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from wavecred.bayes.network.backend import CEILING, Backend
+from wavecred.wavelets.arrays import Array
+
+
+class _LinearMap(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, function: Any, transpose: Any, *arguments: Tensor) -> Tensor:
+        context.transpose = transpose
+        return torch.from_numpy(function([argument.detach().numpy() for argument in arguments]))
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        return None, None, *map(torch.from_numpy, context.transpose(gradient.numpy()))
+
+
+class Torch(Backend):
+    xp = torch
+
+    def constant(self, values: Array) -> Tensor:
+        return torch.from_numpy(np.require(values, np.float32, "CW"))
+
+    def rectified(self, values: Tensor) -> Tensor:
+        return torch.nn.functional.hardtanh(values, 0, CEILING)
+
+    def node_mean(self, values: Tensor) -> Tensor:
+        return values.mean(1, keepdim=True)
+
+    def windows(self, values: Tensor, width: int) -> Tensor:
+        if values.ndim == 2:
+            return values.unfold(1, width, 1)
+        count = values.shape[1] - width + 1
+        return torch.cat([values[:, lag : lag + count] for lag in range(width)], 2)
+
+    def linear_map(
+        self,
+        forward: Callable[[list[Array]], Array],
+        transpose: Callable[[Array], list[Array]],
+        arguments: list[Tensor],
+    ) -> Tensor:
+        return _LinearMap.apply(forward, transpose, *arguments)
+
+
+TORCH = Torch()

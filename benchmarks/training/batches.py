@@ -1,0 +1,62 @@
+"""Batches of equally long data sets from the prior, prepared as a fit prepares them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from wavecred.bayes.network.series import Series
+from wavecred.bayes.population.chance import Generator, log_uniform, pick
+from wavecred.bayes.population.draw import Draw, draw
+from wavecred.bayes.sampling.rounding import rounding_step
+from wavecred.bayes.sampling.spacing import slides
+from wavecred.wavelets.arrays import Array
+
+LENGTHS = {
+    (6, 16): 6,
+    (16, 64): 21,
+    (64, 300): 31,
+    (300, 1500): 28,
+    (1500, 6000): 10,
+    (6000, 40_000): 4,
+}
+_POINTS, _MOST_CURVES = 12_000, 72  # in a batch
+_Prepared = TypeVar("_Prepared")
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    draws: list[Draw]
+    x: Array
+    slid: Array
+    step: Array
+
+    def stacked(self, name: str) -> Array:
+        return np.array([getattr(one, name) for one in self.draws])
+
+    def series(self) -> Series:
+        return Series(self.stacked("y") - self.slid, self.x, self.slid, self.step)
+
+
+def simulate(points: int, count: int, rng: Generator) -> Batch:
+    """Draw `count` data sets; one whose values are all equal cannot be fitted."""
+    draws: list[Draw] = []
+    while len(draws) < count:
+        draws += [one] if np.ptp((one := draw(points, rng)).y) > 0 else []
+    x = np.array([np.arange(float(points)) if one.x is None else one.x for one in draws])
+    slid = [None if one.x is None else slides(one.x, one.y) for one in draws]
+    offsets = np.array([np.zeros(points) if one is None else one for one in slid])
+    return Batch(draws, x, offsets, np.array([[rounding_step(one.y)] for one in draws]))
+
+
+def endless(prepare: Callable[[Batch], _Prepared], rng: Generator) -> Iterator[_Prepared]:
+    """Yield each batch twice, some way apart, since to make one costs as much as a step."""
+    waiting: list[_Prepared] = []
+    while True:
+        points = round(log_uniform(rng, *pick(rng, LENGTHS)))
+        count = int(np.clip(_POINTS // points, 2, _MOST_CURVES))
+        waiting.append(prepare(simulate(points, count, rng)))
+        yield waiting[-1]
+        if len(waiting) > 100:
+            yield waiting.pop(rng.integers(50))

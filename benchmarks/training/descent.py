@@ -1,0 +1,100 @@
+"""Gradient descent for a set time: Adam, in the eigenbasis of each matrix's past gradients."""
+
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from wavecred.bayes.network.passes import Shape
+
+_RATE, _DECAY = 4e-3, 0.02
+_MOMENTUM, _MEMORY = 0.95, 0.99
+_REFRESH = 25  # steps between eigendecompositions
+_REPORT = 60  # seconds between reports and checkpoints
+
+
+def initial_weights(shape: Shape, rng: np.random.Generator) -> dict[str, Tensor]:
+    """Draw weights that keep the states' size, with outputs near zero."""
+    weights = {}
+    for name, (rows, columns) in shape.weights().items():
+        size = {"offset": 0, "out": 0.03, "back": 0.3}.get(name.rpartition("_")[2], 0.7)
+        values = rng.standard_normal((rows, columns)) * size / np.sqrt(rows)
+        weights[name] = torch.tensor(values, dtype=torch.float32, requires_grad=True)
+    return weights
+
+
+class _Matrices:
+    """The optimiser's state for all the matrices of one shape."""
+
+    def __init__(self, weights: list[Tensor]) -> None:
+        self.weights = weights
+        self.mean = torch.zeros(len(weights), *weights[0].shape)
+        self.square = torch.zeros_like(self.mean)
+        self.products = [torch.zeros(len(weights), size, size) for size in weights[0].shape]
+        self.bases = [torch.eye(size).repeat(len(weights), 1, 1) for size in weights[0].shape]
+
+    def step(self, count: int, rate: float, shrink: float) -> None:
+        gradient = shrink * torch.stack(
+            [torch.zeros_like(w) if w.grad is None else w.grad for w in self.weights]
+        )
+        left, right = self.bases
+        self.mean.lerp_(gradient, 1 - _MOMENTUM)
+        self.square.lerp_((left.mT @ gradient @ right) ** 2, 1 - _MEMORY)
+        size = (self.square / (1 - _MEMORY**count)).sqrt_() + 1e-9
+        update = left @ (left.mT @ self.mean @ right / size).clamp_(-2, 2) @ right.mT
+        for weight, change in zip(self.weights, update, strict=True):
+            weight.mul_(1 - rate * _DECAY).sub_(change, alpha=rate)
+        self.products[0].lerp_(gradient @ gradient.mT, 1 - _MEMORY)
+        self.products[1].lerp_(gradient.mT @ gradient, 1 - _MEMORY)
+        if count % _REFRESH == 5:
+            new = [_eigenvectors(product) for product in self.products]
+            self.square = (new[0].mT @ left) ** 2 @ self.square @ (right.mT @ new[1]) ** 2
+            self.bases = new
+
+
+def _eigenvectors(products: Tensor) -> Tensor:
+    return torch.linalg.eigh(products.double() + 1e-20 * torch.eye(products.shape[1]))[1].float()
+
+
+def descend(
+    weights: dict[str, Tensor],
+    loss: Callable[[Any], tuple[Tensor, dict[str, float]]],
+    batches: Iterator[Any],
+    minutes: float,
+    out: Path,
+) -> None:
+    """Train for that much processor time, and save to `out` as it goes."""
+    shapes = {weight.shape for weight in weights.values()}
+    groups = [_Matrices([w for w in weights.values() if w.shape == shape]) for shape in shapes]
+    start, reported, records, usual_norm = time.process_time(), 0.0, [], 10.0
+    for count, batch in enumerate(batches, 1):
+        elapsed = time.process_time() - start
+        value, record = loss(batch)
+        for weight in weights.values():
+            weight.grad = None
+        value.backward()
+        norm = float(
+            torch.nn.utils.get_total_norm([w.grad for w in weights.values() if w.grad is not None])
+        )
+        if np.isfinite(norm):
+            left = max(1 - elapsed / (60 * minutes), 0)
+            rate = _RATE * min(count / 150, 1) * min(0.01 + 1.15 * left, 1)
+            with torch.no_grad():
+                for group in groups:
+                    group.step(count, rate, min(1.5 * usual_norm / norm, 1))
+            usual_norm += 0.02 * (min(norm, 3 * usual_norm) - usual_norm)
+            records.append(record)
+        done = elapsed > 60 * minutes
+        if done or elapsed > reported + _REPORT:
+            means = [f"{key} {np.mean([r[key] for r in records]):.3f}" for key in record]
+            print(f"{elapsed / 60:.1f} min, step {count}:", ", ".join(means), flush=True)
+            draft = out.with_suffix(".draft.npz")
+            np.savez(draft, **{name: weight.detach().numpy() for name, weight in weights.items()})
+            draft.replace(out)
+            reported, records = elapsed, []
+        if done:
+            return

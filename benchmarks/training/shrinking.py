@@ -1,0 +1,168 @@
+"""What the network that sets the shrinkage is trained for: a narrow band that seldom misses."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from training.backend import TORCH
+from training.batches import Batch
+from wavecred.bayes.network.backend import Weights
+from wavecred.bayes.network.series import Series
+from wavecred.bayes.noise.found import find_noise
+from wavecred.bayes.noise.model import Noise
+from wavecred.bayes.noise.statement import Statement
+from wavecred.bayes.population.chance import Generator, log_uniform, pick
+from wavecred.bayes.population.draw import Draw
+from wavecred.bayes.priors.shrinker import Shrinkage, log_critical_values, shrink
+from wavecred.bayes.sampling.glitches import filled
+from wavecred.wavelets.arrays import Array
+from wavecred.wavelets.frame import SPREADING_WAVELET
+
+MISSES = 0.025  # the share of curves, of each kind, that the 95% band may miss
+_HELD_AT_HALF = 0.58  # the share that the 50% band should hold
+_LENGTH_GROUPS = (14, 45, 140, 450, 2000)
+_SHARPNESS = 12  # of the smooth stand-in for a miss
+# Weights in the loss, where the log of the band's width has 1.
+_ERROR, _SLOPE_ERROR, _LEVEL_SCORE, _HALF_BAND = 0.8, 0.1, 0.6, 1.5
+_STATED = {"nothing": 70, "sigma": 7, "white": 5, "all": 18}
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """A series with its noise as a fit would have it, and the truth, in the series' units.
+
+    `counts` is 0 where a real spike was taken for a glitch: the band spans both readings there.
+    """
+
+    series: Series
+    noises: list[Noise]
+    noise_values: Array
+    true_sd: Array
+    counts: Tensor
+    groups: list[tuple[str, str]]
+
+
+def prepare(reader: Weights, rng: Generator, batch: Batch) -> Case:
+    """Read each curve's noise, with as much stated as a user might."""
+    series, stated = batch.series(), [pick(rng, _STATED) for _ in batch.draws]
+    given = [_given(one, what, rng) for one, what in zip(batch.draws, stated, strict=True)]
+    sds, statements = zip(*given, strict=True)
+    found = find_noise(series, np.array(sds), list(statements), reader)
+    noises = [
+        _measured(one, rng) if what == "all" else result.noise
+        for one, what, result in zip(batch.draws, stated, found, strict=True)
+    ]
+    glitches = np.array([result.glitches for result in found])
+    f, sd, y = batch.stacked("f") - batch.slid, batch.stacked("sd"), series.y
+    counts = ~(glitches & (np.abs(y - f) < 4 * sd))
+    y = np.array([filled(*row)[0] for row in zip(y, glitches, strict=True)])
+    series = series.with_values(y, glitches)
+    groups = [
+        (one.family, "uneven" if one.x is not None and one.noise == "white" else one.noise)
+        for one in batch.draws
+    ]
+    values = series.turned((y - f) / series.unit)
+    return Case(
+        series, noises, values, series.size(sd), TORCH.constant(series.turned(counts)), groups
+    )
+
+
+def _given(one: Draw, stated: str, rng: Generator) -> tuple[Array, Statement]:
+    bars = np.ptp(one.relative_sd) > 0
+    if stated == "sigma" or (bars and rng.random() < 0.7):
+        sd = one.sd * np.exp(rng.normal(0, 0.03))
+        return sd, Statement(sized=True, may_rescale=bool(np.ptp(sd) > 0))
+    if stated == "white" and one.power is None:
+        changing = np.ptp(np.log(one.sd / one.relative_sd)) > 0.1
+        return one.relative_sd, Statement.parse("varying" if changing else "white")
+    return one.relative_sd, Statement()
+
+
+def _measured(one: Draw, rng: Generator) -> Noise:
+    """Return the true noise as a user, a blank or replicates would give it."""
+    dof = np.inf if rng.random() < 0.5 else log_uniform(rng, 4, 500)
+    factor = 1 if np.isinf(dof) else np.sqrt(rng.chisquare(dof) / dof)
+    if one.power is None:
+        return Noise(factor * one.sd, dof=dof)
+    return Noise(factor * one.sd, np.fft.irfft(one.power)[: one.power.size - 1], dof)
+
+
+class Loss:
+    """The price of a miss rises for each length, family and noise that is missed too often."""
+
+    def __init__(self, weights: dict[str, Tensor]) -> None:
+        self.weights, self.steps = weights, 0
+        self.log_prices: dict[tuple[int, int, str], float] = defaultdict(float)
+
+    def __call__(self, case: Case) -> tuple[Tensor, dict[str, float]]:
+        tree = case.series.tree
+        said = shrink(case.series, case.noises, self.weights, TORCH)
+        outline = TORCH.constant(said.outline)
+        error = (TORCH.constant(case.noise_values) - said.removed) / outline * case.counts
+        own = tree.frame.kernels(0)
+        of_steps = [2 * (a - b) for a, b in zip(own, tree.frame.kernels(1), strict=True)]
+        variance, steps = (
+            tree.covariances(said.level_variances, list(map(TORCH.constant, kernels)), TORCH)
+            for kernels in (own, of_steps)
+        )
+        variance, steps = variance + said.point_variances, steps + 2 * said.point_variances
+        half, most = log_critical_values(steps / variance, said.dof, 0.95, TORCH)
+
+        log_sd, scale = torch.log(variance) / 2, TORCH.constant(said.outline / case.true_sd)
+        widths = 2 * torch.exp(log_sd + most[:, None]) * scale
+        # Far past the data's own spread, more width at a few points costs the user little more.
+        width = torch.log(torch.log1p(widths / 15).mean(1) * 15)
+        # A miss is better mended by the band's width than by bending the estimate towards noise.
+        standard = torch.log((0.7 * error.detach() + 0.3 * error).abs() + 1e-6) - log_sd
+        worst = standard.max(1).values
+        beyond = torch.logsumexp(_SHARPNESS * (standard - most[:, None]), 1)
+        miss = 4 * torch.log1p(torch.nn.functional.softplus(beyond) / 4)
+        missed = (worst > most).detach().numpy()
+        at_half = worst.detach() - log_sd.mean(1) + log_sd.mean(1).detach() - half
+        squared = _log_mean_square(error * scale, 0.3 / tree.points)
+        total = (
+            width
+            + self._prices(case, missed) * miss
+            + _ERROR * squared
+            + _SLOPE_ERROR * _log_mean_square(error.diff() * scale[:, 1:], 10 / tree.points**2)
+            + _LEVEL_SCORE * _level_score(case, said, error.detach().numpy())
+            + _HALF_BAND * torch.maximum(_HELD_AT_HALF * at_half, (_HELD_AT_HALF - 1) * at_half)
+        )
+        record = {"width": width.mean().item(), "error": squared.mean().item()}
+        record |= {"missed": missed.mean(), "held at half": (worst < half).float().mean().item()}
+        return total.mean(), record | {"log dof": said.dof.log().mean().item()}
+
+    def _prices(self, case: Case, missed: Array) -> Tensor:
+        length = int(np.searchsorted(_LENGTH_GROUPS, case.series.tree.points))
+        self.steps += 1
+        prices = []
+        for groups, miss in zip(case.groups, missed, strict=True):
+            keys = [(length, part, name) for part, name in enumerate(groups)]
+            prices.append(0.6 * np.exp(sum(self.log_prices[key] for key in keys)))
+            # Bounded, since some noises cannot be told from signal at any width worth having.
+            for key, (low, high) in zip(keys, [(-1.0, 1.2), (-0.6, 0.9)], strict=True):
+                change = 0.06 / np.sqrt(missed.size) * (miss - MISSES) * (self.steps > 500)
+                self.log_prices[key] = min(max(self.log_prices[key] + change, low), high)
+        return TORCH.constant(np.array(prices))
+
+
+def _log_mean_square(error: Tensor, floor: float) -> Tensor:
+    return torch.log((50 * torch.log1p(error**2 / 50)).mean(1) + floor) / 2
+
+
+def _level_score(case: Case, said: Shrinkage, error: Array) -> Tensor:
+    """Score each level's variance on that level's errors, so that slopes and areas are right."""
+    frame, scores = case.series.tree.frame, []
+    levels = frame.analyse(error, SPREADING_WAVELET)
+    for level, variance, scale in zip(levels, said.level_variances, frame.scales, strict=True):
+        columns = max(frame.points // scale, 1)
+        variance = variance[:, :columns] + 1e-7
+        if scale <= 4:
+            own = said.point_variances[:, : columns * scale]
+            variance = variance + own.reshape(len(own), columns, -1).mean(2)
+        squares = TORCH.constant(np.square(level[..., :columns]).mean(axis=1))
+        scores.append((torch.log(variance) / 2 + 5.5 * torch.log1p(squares / variance / 8)).mean(1))
+    return sum(scores) / len(scores)
