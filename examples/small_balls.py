@@ -16,7 +16,7 @@ BALLS = {
     "ℓ2": ("l2", {}),
     "ellipsoid": ("ellipsoid", {}),
     "small ellipsoid": ("ellipsoid", {"small": True}),
-    "small multiscale": ("multiscale", {"small": True, "centre": "data"}),
+    "small multiscale": ("multiscale", {"small": True, "weights": "steep"}),
 }
 
 

@@ -4,9 +4,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from wavecred.plots import style
-from wavecred.plots.band import extremes
 from wavecred.plots.drawn_sets import Condition, HonestBall
 from wavecred.plots.look import Look
+from wavecred.plots.thinning import extremes
 
 
 def plot_condition(condition: Condition, ax: Axes | None, look: Look) -> Axes:

@@ -11,9 +11,9 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from wavecred.plots import style
-from wavecred.plots.band import envelope, extremes
 from wavecred.plots.drawn_sets import Ball
 from wavecred.plots.look import Look
+from wavecred.plots.thinning import envelope, extremes
 from wavecred.wavelets.arrays import Array, Mask
 
 _PANELS_SIZE = (9.0, 5.6)

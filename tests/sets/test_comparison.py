@@ -71,7 +71,7 @@ def test_a_candidate_may_be_a_number_a_function_a_series_or_a_curve():
     given = [2 + 0 * X, 2, lambda x: 2 + 0 * x, wc.Curve(np.array([-1.0, 200]), np.full(2, 2.0))]
     ratios = [wc.compare(FIT, candidate=f, draws=50).candidate_ratio for f in given]
     np.testing.assert_allclose(ratios[1:], [ratios[0]] * 3)
-    backwards = wc.compare(FIT, candidate=pd.Series(F[::-1], X[::-1]), draws=50)
+    backwards = wc.compare(wc.fit(Y, X + 5, **QUICK), candidate=pd.Series(F, X + 5).iloc[::-1])
     np.testing.assert_allclose(backwards.candidate, F)
     with pytest.raises(ValueError, match="no finite value at 49 of"):
         wc.compare(FIT, candidate=wc.Curve(X[:51], F[:51]))
