@@ -38,11 +38,11 @@ def exact_runs(x: Array, y: Array, step: float) -> tuple[Mask, Mask]:
     straight = bend <= max(1.01 * step, np.quantile(bend[:: 1 + y.size // 2000], 0.9) / 1000)
     edges = np.flatnonzero(np.diff(straight, prepend=False, append=False)).reshape(-1, 2)
     for start, stop in edges[edges[:, 1] - edges[:, 0] >= 2 + np.log10(y.size)]:
-        flanks = np.append(bend[max(start - _FLANK, 0) : start], bend[stop : stop + _FLANK])
-        usual, run = np.median(flanks) if flanks.size else 0.0, y[start : stop + 2]
-        if usual <= (4 * step if step else _QUIETER * bend[start:stop].max()):
+        flanks = bend[max(start - _FLANK, 0) : start], bend[stop : stop + _FLANK]
+        usual = min((np.median(flank) for flank in flanks if flank.size), default=0.0)
+        if usual <= max(4 * step, _QUIETER * (bend[start:stop].max() - 1.01 * step)):
             continue
-        level = np.median(run)
+        level = np.median(y[start : stop + 2])
         if start == 0 or stop == bend.size or level in (y.min(), y.max()):
             dead[start : stop + 2] = True
         else:
