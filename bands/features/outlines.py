@@ -170,7 +170,9 @@ def _settled(x: Array, f: Array, lines: list[Outline]) -> list[Outline]:
 
 def _above_baseline(x: Array, f: Array, line: Outline, setting: Setting) -> Outline:
     left, right = (between(x, *foot) for foot in setting.feet)
-    span = between(x, max(setting.stops[0], x[left.start]), min(setting.stops[1], x[right.stop - 1]))
+    span = between(
+        x, max(setting.stops[0], x[left.start]), min(setting.stops[1], x[right.stop - 1])
+    )
     near, run = x[span], _mean(x[right]) - _mean(x[left])
     if run <= 0:
         return line
@@ -193,7 +195,9 @@ def _border(x: Array, f: Array, left: Outline, right: Outline) -> float:
         return left.middle + (right.middle - left.middle) * left.width / (left.width + right.width)
     span = between(x, left.middle, right.middle)
     valley = x[span.start + (left.sign * f[span]).argmin()]
-    return float(valley if left.middle < valley < right.middle else (left.middle + right.middle) / 2)
+    return float(
+        valley if left.middle < valley < right.middle else (left.middle + right.middle) / 2
+    )
 
 
 def _foot(

@@ -10,7 +10,15 @@ import numpy as np
 
 from wavecred.bands.features.area import trapezoid_weights
 from wavecred.bands.features.linear import Limits, Linearised, noise_covariance, student_quantile
-from wavecred.bands.features.outlines import CORE, FLANK, TOP, Outline, Setting, between, half_crossings
+from wavecred.bands.features.outlines import (
+    CORE,
+    FLANK,
+    TOP,
+    Outline,
+    Setting,
+    between,
+    half_crossings,
+)
 from wavecred.bands.features.profiles import Terms, fit_series
 from wavecred.bayes.sampling.observations import Observations
 from wavecred.wavelets.arrays import Array
@@ -88,7 +96,9 @@ class _Top:
     crossing_weights: Array
 
 
-def measure(data: Observations, f: Array, outline: Outline, setting: Setting, dof: float, level: float) -> Line:
+def measure(
+    data: Observations, f: Array, outline: Outline, setting: Setting, dof: float, level: float
+) -> Line:
     """Return a line's numbers, with their limits; `f` estimates the curve at the samples."""
     q = student_quantile(dof, level)
     x, (low, high) = data.x, setting.stops
@@ -131,8 +141,10 @@ def measure(data: Observations, f: Array, outline: Outline, setting: Setting, do
     weights = np.array([top.height_weights, width_weights, area_weights])
     reach = q * np.sqrt(np.maximum(np.diagonal(window.covariance(weights)), 0))
     height, area = sign * top.height, sign * area
+    # A side that never falls to half height, and ends at no clear valley, is known only roughly.
+    reach[1] += max(step, width / 4) * np.count_nonzero(~crossing_weights.any(axis=1))
     factor = np.exp(min(reach[1] / width, np.log((x[-1] - x[0]) / width)))
-    narrow = bool(width < NARROW * step and not any(stopped))
+    narrow = width < NARROW * step
     base = np.interp(ends, window.x, data.y[window.start :][: window.x.size] - sign * window.net)
     return Line(
         sign,
