@@ -67,7 +67,10 @@ def extreme(
     first, last = np.flatnonzero(margin >= 0)[[0, -1]]
     reach = student_quantile(dof, level) * float(np.sqrt(tilt))
     apex, low, high, gain = _between_samples(along, mean, best, parabola @ mean[three], reach)
-    low, high = min(low, _edge(along, margin, first, -1)), max(high, _edge(along, margin, last, 1))
+    if first < best:
+        low = min(low, _edge(along, margin, first, -1))
+    if last > best:
+        high = max(high, _edge(along, margin, last, 1))
 
     near = slice(max(first - 1, 0), last + 2)
     sd = np.sqrt(variance if of_slope else posterior.variance[inside])

@@ -21,7 +21,7 @@ _SETTLED = 0.03
 
 _SURROUNDINGS = 4  # full widths on each side
 _DIPS_NEED = 2  # times the peaks' sum of squares, so that a wave is listed by its peaks
-_CLEAR_SHARE = 0.7  # of its prominence, by which a lone line clears its surroundings
+_CLEAR_SHARE = 0.7  # of its departure, by which a lone line clears its surroundings
 _GAP_SHARE = 0.4  # of a neighbour's departure, which the gap beside it stays under
 _CONTRARY_SHARE = 0.15  # of the largest line, for one that points the other way
 
@@ -144,7 +144,7 @@ def _stand_out(
     usual = signs == (-1 if power[1] > _DIPS_NEED * power[0] else 1)
     large = departures > _CONTRARY_SHARE * departures.max()
     sharp = (signs > 0) & (_BACKGROUND * widths < _beside(widths))
-    alone = clearances > _CLEAR_SHARE * prominences
+    alone = clearances > _CLEAR_SHARE * np.maximum(departures, _CONTRARY_SHARE * prominences)
     contrary = ~usual & alone & (large | sharp)
     gaps = ~alone & (departures < _GAP_SHARE * _beside(departures * contrary))
     return np.asarray(contrary | (usual & ~(gaps & (_beside(1.0 * contrary) > 0))))

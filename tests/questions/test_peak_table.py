@@ -48,7 +48,11 @@ def test_sorting_filtering_and_ratios(three):
     assert three.above(1e4).table().keys() == three.table().keys()
     assert three.ratio(0, 1).contains(0.2)
     assert three.ratio(0, -1, of="height").contains(2)
-    for ask in (lambda: three.ratio(0, 3), lambda: three.ratio(0, 1, "fwhm"), lambda: three.above(-1)):
+    for ask in (
+        lambda: three.ratio(0, 3),
+        lambda: three.ratio(0, 1, "fwhm"),
+        lambda: three.above(-1),
+    ):
         with pytest.raises(ValueError, match="not|no 3"):
             ask()
 
