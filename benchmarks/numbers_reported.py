@@ -194,6 +194,29 @@ def quantities(rng: Generator, share: float) -> None:
     print_table(title, ["Gaussian peak", "area", "height", "position"], rows)
 
 
+def false_alarms(rng: Generator, share: float) -> None:
+    repeats, t, rows = round(100 * share), midpoints(200), []
+    for name, noise, x in (
+        ("white", Noise(np.ones(t.size)), t),
+        ("white, random x", Noise(np.ones(t.size)), rng.random(t.size)),
+        ("sd changing 10-fold", Noise(10**t), t),
+        ("AR(0.6)", Noise(np.ones(t.size), 0.6 ** np.arange(30)), t),
+    ):
+        wrong = [
+            [
+                bool(fit.features()),
+                bool(fit.departures(0)),
+                not fit.area(0.3, 0.6).contains(0),
+                bool(fit.derivative().departures()),
+                bool(fit.derivative(0.1).departures()),
+            ]
+            for fit in (wc.fit(y, x) for y in noise.sample(repeats, rng))
+        ]
+        rows.append([name, *(f"{share:.2f}" for share in np.mean(wrong, axis=0))])
+    header = ["noise", "`features`", "`departures`", "`area`", "`derivative`", "with `width`"]
+    print_table(f"Wrong answers on 200 points of pure noise; {repeats} repeats", header, rows)
+
+
 def seconds(call: Callable[[], Any], repeats: int) -> float:
     times = []
     for _ in range(repeats):
@@ -222,7 +245,9 @@ def speed(rng: Generator, share: float) -> None:
     print_table("Time, in fits", ["points", "peaks", *calls], rows)
 
 
-TABLES = {table.__name__: table for table in (slopes, transitions, peaks, quantities, speed)}
+TABLES = {
+    table.__name__: table for table in (slopes, transitions, peaks, quantities, false_alarms, speed)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
