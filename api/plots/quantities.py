@@ -7,10 +7,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from wavecred.plots import style
-from wavecred.plots.band import extremes, plot_band
+from wavecred.plots.band import plot_band
 from wavecred.plots.drawn import Band, Interval, Peak, Stretch
 from wavecred.plots.look import Look
 from wavecred.plots.overlay import layers
+from wavecred.plots.thinning import extremes
 from wavecred.wavelets.arrays import Array
 
 

@@ -8,9 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from wavecred.plots import style
-from wavecred.plots.band import envelope, extremes, plot_band
+from wavecred.plots.band import plot_band
 from wavecred.plots.drawn import Band, Departures, Finding
 from wavecred.plots.look import Look
+from wavecred.plots.thinning import envelope, extremes
 from wavecred.wavelets.arrays import Array
 
 _PURPLE = "#CC79A7"
