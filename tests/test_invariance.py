@@ -24,7 +24,7 @@ SPACINGS = {
     "gap": lambda n, rng: np.delete(np.linspace(0, 1, n + 9), np.arange(9) + n // 3),
     "ties": lambda n, rng: np.linspace(0, 1, n).repeat(rng.integers(1, 4, n)),
 }
-NOISES = ("white", "smoothed", "growing", "spike", "stated", "bars")
+NOISES = ("white", "smoothed", "growing", "spike", "stated", "bars", "rounded", "held")
 
 
 @dataclass(frozen=True)
@@ -49,12 +49,17 @@ class Case:
         elif self.noise in ("stated", "bars"):
             sigma = rng.uniform(0.5, 3, x.size) if self.noise == "bars" else 1.0
             noise *= sigma
-        return x, self.height * SHAPES[self.shape](x) + noise, sigma
+        y = self.height * SHAPES[self.shape](x) + noise
+        if self.noise == "rounded":
+            y = y.round() + 0.5  # whole numbers might be counts
+        elif self.noise == "held":
+            y = y[::2].repeat(2)[: y.size]
+        return x, y, sigma
 
 
 cases = st.builds(
     Case,
-    st.integers(16, 300),
+    st.integers(6, 300),
     st.sampled_from(list(SHAPES)),
     st.sampled_from([3, 30, 1000]),
     st.sampled_from(list(SPACINGS)),
