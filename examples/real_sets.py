@@ -14,7 +14,7 @@ DATA = Path(__file__).parent / "data"
 
 
 def study(draws=10_000):
-    nile, co2 = (wc.fit(wc.read(DATA / name)) for name in ("nile.csv", "co2.csv"))
+    nile, co2 = wc.fit(wc.read(DATA / "nile.csv")), wc.fit(wc.read(DATA / "co2.csv"), noise="white")
     return wc.compare(nile, draws=draws), nile.ray_band(), co2.ball("multiscale", centre="data")
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wavecred.bands.critical.values import check_level
-from wavecred.bands.sets.draws import Source, draw_count, sampled_radii
+from wavecred.bands.sets.draws import USUAL_DRAWS, Source, draw_count, sampled_radii
 from wavecred.bands.sets.envelopes import holder_envelope, selection_envelope
 from wavecred.bands.sets.metrics import metric, smoothness_metric
 from wavecred.bands.sets.regions import Region
@@ -52,6 +52,8 @@ def make_balls(
     else:
         count, generator = draw_count(space.mean.size, level, draws), np.random.default_rng(rng)
         source = source or space.source(count, generator, independent=draws is not None)
+        if source.parents is not None:  # recombined draws are cheap at any length
+            count = max(count, USUAL_DRAWS)
         radii = sampled_radii(metrics, with_progress(source, count, generator), level)
 
     balls = []

@@ -13,7 +13,8 @@ from wavecred.bayes.priors.coefficients import Functions
 from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.basis import Basis
 
-MOST_DRAWS = 1_000_000
+USUAL_DRAWS = 2000
+_MOST_DRAWS = 1_000_000
 _MOST_VALUES = 1_000_000_000
 _EXAMPLES = 20
 
@@ -91,11 +92,11 @@ class CurveDraws:
 
 def draw_count(size: int, level: float, draws: int | None) -> int:
     """Return how many draws of `size` values a radius is taken from."""
-    most = min(MOST_DRAWS, max(_MOST_VALUES // size, 2000))
+    most = min(_MOST_DRAWS, max(_MOST_VALUES // size, USUAL_DRAWS))
     if draws is None:
         if 10 / (1 - level) > most + 1:
             raise ValueError(f"a level of {level} is too close to 1 to be taken from draws")
-        return max(min(2000, 20_000_000 // size), round(10 / (1 - level)))
+        return max(min(USUAL_DRAWS, 20_000_000 // size), round(10 / (1 - level)))
     if not isinstance(draws, int | np.integer) or (draws + 1) * (1 - level) < 1 or draws > most:
         raise ValueError(
             f"draws must be a whole number, at least {1 / (1 - level):.0f} at this level and at "

@@ -1,7 +1,7 @@
 """Many draws of a long curve for the price of a few.
 
 If the rows of D are independent centred Gaussian draws and u is any unit vector, uD is such a draw
-too. So random unit vectors turn a hundred draws into thousands by one product of matrices. Each has
+too. So random unit vectors turn some dozens of draws into thousands by one product of matrices. Each has
 the right law, but they are not independent: a mass that is counted on them is unbiased, and about
 as precise as one from several hundred independent draws.
 """
@@ -17,8 +17,8 @@ from wavecred.bayes.posterior import Posterior, batch_sizes, scale_draws, stream
 from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.basis import Basis
 
-_FEWEST_PARENTS = 100
-_AFFORDABLE_VALUES = 400_000
+_FEWEST_PARENTS = 80
+_AFFORDABLE_VALUES = 320_000
 _MOST_STORED_VALUES = 30_000_000
 _FEWEST_FREE_STEPS = 100  # independent steps, from which a draw's own scale can be read
 _REACH = 6.0  # in sds; no draw goes further

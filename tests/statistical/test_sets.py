@@ -7,6 +7,7 @@ import pytest
 from rates import assert_rate
 
 import wavecred as wc
+from wavecred.bayes.inference import Inference
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.population.shapes import shape
 from wavecred.bayes.posterior import PosteriorDefaults, scale_draws
@@ -69,18 +70,20 @@ class Moving(PosteriorDefaults):
 
 def fit_with(points, dof, outlier=0.0):
     y = np.sin(np.arange(points) / 50) + outlier * (np.arange(points) == 3)
-    view = view_of(wc.fit(y, sigma=1, noise="white", prior=wc.Gaussian(1)))
-    inference = replace(view.inference, posterior=Moving(view.inference.posterior.mean, dof))
-    return wc.Fit(View.of(replace(inference, prior=None), view.curve))
+    view = view_of(wc.fit(y, sigma=1, noise="white", outliers="keep", prior=wc.Gaussian(1)))
+    outliers = np.flatnonzero(y > 9)
+    samples = replace(view.inference.samples, outliers=outliers)
+    seen = np.delete(samples.x, outliers)
+    return wc.Fit(View.of(Inference(samples, Moving(np.sin(seen / 50), dof), seen), view.curve))
 
 
 @pytest.mark.parametrize(
-    ("points", "dof", "outlier"), [(16, 5, 0), (2000, 5, 0), (2000, np.inf, 0), (2000, 30, 40)]
+    ("points", "dof", "outlier"), [(6, 5, 0), (2000, 5, 0), (2000, np.inf, 0), (2000, 30, 40)]
 )
 def test_the_sets_of_any_posterior_hold_their_level_of_independent_draws(points, dof, outlier):
     fit = fit_with(points, dof, outlier)
     result, draws = wc.compare(fit, 0.9), fit.sample(1000, rng=7)
-    assert (result.parents is not None, fit.outliers.size) == (points > 16, bool(outlier))
+    assert (result.parents is not None, fit.outliers.size) == (points > 6, bool(outlier))
     for ball in result.balls.values():
         assert_mass(ball.contains(draws), 0.9, 0.03)
     assert_mass(result.band.contains(draws), result.mass[3], 0.03)
