@@ -51,7 +51,7 @@ class Case:
             noise *= sigma
         y = self.height * SHAPES[self.shape](x) + noise
         if self.noise == "rounded":
-            y = y.round() + 0.5  # whole numbers might be counts
+            y = y.round() + np.pi  # multiples of one unit might be counts
         elif self.noise == "held":
             y = y[::2].repeat(2)[: y.size]
         return x, y, sigma
