@@ -52,16 +52,18 @@ def measure(repeats, points=256, cases=SUITE):
 
 
 def table(results):
-    def mean(studies, name, measure):
-        return np.mean([getattr(study[name], measure) for study in studies])
+    def size(name, norm):
+        sizes = [getattr(study[name], f"{norm}_diameter") for study in results["default"]]
+        return f"{np.exp(np.log(sizes).mean()):.1f}"
+
+    def share(name, studies):
+        return f"{np.mean([s[name].coverage for s in studies]):.2f}" if name in studies[0] else ""
 
     lines = [f"| Set | ℓ2 diameter | Sup diameter | Coverage: {' | '.join(PRIORS)} |"]
     lines.append("|---" * (3 + len(PRIORS)) + "|")
     for name in SETS | OTHERS:
-        sizes = [f"{mean(results['default'], name, f'{n}_diameter'):.1f}" for n in ("l2", "sup")]
-        shares = [
-            f"{mean(s, name, 'coverage'):.2f}" if name in s[0] else "" for s in results.values()
-        ]
+        sizes = [size(name, norm) for norm in ("l2", "sup")]
+        shares = [share(name, studies) for studies in results.values()]
         lines.append(f"| {' | '.join([name, *sizes, *shares])} |")
     return "\n".join(lines)
 

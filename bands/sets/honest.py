@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import chndtr
+from scipy.special import chdtri, chndtr
 
 from wavecred.bands.sets.signal_strength import tail_sums
 from wavecred.bayes.posterior import scale_nodes
@@ -41,8 +41,14 @@ class Copies:
         return np.where(kept, self.first, 0), cutoff
 
     def radius(self, centre: Array, tested: int, level: float, tail: float) -> float:
-        residual = (self.second - centre)[:tested]
-        return float(np.sqrt(loss_bound(residual, self.variance[:tested], level, self.dof) + tail))
+        """Return the bound on the loss, with `tail` for the coordinates that are not tested."""
+        loss = loss_bound((self.second - centre)[:tested], self.variance[:tested], level, self.dof)
+        # By chance the bound can be zero, but the centre always carries its own noise.
+        own = self.variance[centre != 0].sum()
+        if np.isfinite(self.dof):
+            # Noise beyond its estimate is in both copies alike, so their difference hides it.
+            tail += own * max(self.dof / chdtri(self.dof, level) - 1, 0) / 2
+        return float(np.sqrt(max(loss, own) + tail))
 
 
 def split(

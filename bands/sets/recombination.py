@@ -1,9 +1,10 @@
 """Many draws of a long curve for the price of a few.
 
 If the rows of D are independent centred Gaussian draws and u is any unit vector, uD is such a draw
-too. So random unit vectors turn some dozens of draws into thousands by one product of matrices. Each has
-the right law, but they are not independent: a mass that is counted on them is unbiased, and about
-as precise as one from several hundred independent draws.
+too. So random unit vectors turn some dozens of draws into thousands by one product of matrices.
+Each has the right law, but they are not independent: a mass that is counted on them is about as
+precise as one from several hundred independent draws. A Student scale is first read off each parent
+and taken out, which is approximate, and then drawn afresh.
 """
 
 from collections.abc import Iterator

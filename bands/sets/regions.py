@@ -9,7 +9,7 @@ from wavecred.bands.sets.metrics import Metric
 from wavecred.bayes.priors.coefficients import Functions
 from wavecred.wavelets.arrays import Array
 
-_SHORTEST_AXIS = 0.25  # as a share of the diameter
+_SHORTEST_AXIS = 0.35  # as a share of the diameter
 _MIXES = np.linspace(0, 1, 21)
 
 

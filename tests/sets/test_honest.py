@@ -63,6 +63,11 @@ def test_the_ball_of_a_fit_is_a_root_mean_square_in_the_units_of_the_data():
     assert ball.tested == 500
 
 
+def test_data_quieter_than_their_noise_do_not_give_a_ball_of_no_size():
+    fit = wc.fit(np.ones(400), sigma=1, noise="white", prior=wc.Gaussian(1))
+    assert wc.honest_ball(fit).radius >= np.sqrt(2 * 2 / 400)  # of the mean and the slope
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [

@@ -7,6 +7,7 @@ import pytest
 from rates import assert_rate
 
 import wavecred as wc
+from wavecred.bands.sets.honest import split
 from wavecred.bayes.inference import Inference
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.population.shapes import shape
@@ -113,5 +114,15 @@ def test_the_honest_ball_of_a_fit_covers_a_curve_as_rough_as_the_noise(noise):
     for errors in law.sample(120, rng):
         fit = wc.fit(f + errors, sigma=sd, prior=wc.SpikeSlab(), **options)
         covered.append(wc.honest_ball(fit, level=0.8).contains(f))
-    # The bound is exact in white noise, and cautious otherwise.
-    assert_rate(covered, at_least=0.8, at_most=0.8 if noise == "white" else 1, risk=RISK)
+    assert_rate(covered, at_least=0.8, risk=RISK)
+
+
+@pytest.mark.parametrize("height", [0, 30])
+def test_the_honest_ball_counts_the_doubt_about_an_estimated_noise(height):
+    rng, levels, covered = np.random.default_rng(0), np.repeat([0, 1, 2], [2, 2, 4]), []
+    for sd in np.sqrt(rng.chisquare(4, 300) / 4):
+        theta, noise, extra = rng.standard_normal((3, 8)) * [[height], [1], [sd]]
+        copies = split(theta + noise, extra, np.full(8, sd**2), 4, levels)
+        centre, _ = copies.centre(8)
+        covered.append(np.linalg.norm(theta - centre) <= copies.radius(centre, 8, 0.95, 0))
+    assert_rate(covered, at_least=0.94, risk=RISK)
