@@ -9,6 +9,7 @@ from .fitted import Fit as Fit
 from .fitting import fit as fit
 from .many import FailedFit as FailedFit
 from .many import fit_many as fit_many
+from .replicates import fit_replicates as fit_replicates
 from .results.band import Band as Band
 from .sets.comparison import compare as compare
 from .sets.honest import honest_ball as honest_ball

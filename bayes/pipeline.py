@@ -11,7 +11,7 @@ from wavecred.bayes.noise.found import Found, find_noise
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise.statement import Statement
 from wavecred.bayes.point_offsets import WithPointOffsets
-from wavecred.bayes.posterior import Prior
+from wavecred.bayes.posterior import FittedPosterior, Prior
 from wavecred.bayes.priors.adaptive import Adaptive
 from wavecred.bayes.sampling.glitches import filled
 from wavecred.bayes.sampling.observations import FEWEST_POINTS, Observations
@@ -85,6 +85,14 @@ def infer(
         wavelet=wavelet,
         notes=(("left out", left_out),),
     )
+
+
+def denoise(x: Array, y: Array, noise: Noise) -> FittedPosterior:
+    """Return the default prior's posterior for samples at sorted distinct x, with known noise."""
+    means = Means(x, y, noise.sd, np.ones(x.size), np.zeros(x.size))
+    series, slid = _series(means, 0.0, Statement(sized=True))
+    posterior = Adaptive(series).condition(series.y[0], noise, None)
+    return WithPointOffsets(posterior, slid, np.zeros(x.size)) if slid.any() else posterior
 
 
 def _measured(means: Means, step: float) -> tuple[Means, Mask, str]:

@@ -89,6 +89,9 @@ class Posterior(Protocol):
     def covariance(self, lag: int) -> Array | None:
         """Return Cov(f[i], f[i + lag]) as `variance` has it, shape (n - lag,), if it is known."""
 
+    def largest_error(self, level: float) -> float | None:
+        """Return the `level` quantile of max |f - mean| / sqrt(variance), where a scan cannot."""
+
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         """Draw curves, shape (count, n)."""
 
@@ -109,6 +112,9 @@ class PosteriorDefaults:
         return None
 
     def covariance(self, lag: int) -> Array | None:
+        return None
+
+    def largest_error(self, level: float) -> float | None:
         return None
 
 

@@ -47,6 +47,9 @@ class TwoReadings(PosteriorDefaults):
     def covariance(self, lag: int) -> Array | None:
         return self.base.covariance(lag)
 
+    def largest_error(self, level: float) -> float | None:
+        return self.base.largest_error(level)
+
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         draws = self.base.sample(count, rng)
         shape = count, self.points.size

@@ -40,7 +40,8 @@ def pointwise_critical_value(posterior: Posterior, level: float) -> float:
 
 def simultaneous_critical_value(posterior: Posterior, level: float) -> float:
     """Return the q for which mean ± q·sd holds a share `level` of whole curves."""
-    check_level(level)
+    if (own := posterior.largest_error(check_level(level))) is not None:
+        return own * float(np.sqrt(1 - 2 / posterior.dof))
     if posterior.step_variance is None:
         return _from_draws(posterior.first_reading, level)
     variance, sd = posterior.variance, np.sqrt(posterior.variance)

@@ -57,6 +57,8 @@ class DifferencePosterior(PosteriorDefaults):
 
     a: Part
     b: Part
+    description: str = "the difference of two fits"
+    assumption: str = "the two curves' noise is independent"
 
     @cached_property
     def mean(self) -> Array:
@@ -108,7 +110,8 @@ def subtracted(a: Observations, in_a: Indices, b: Observations, in_b: Indices) -
         correlation[: noise.correlation.size] += weight * noise.correlation
     noise = Noise(sd, correlation, _pooled_dof(share, a.noise.dof, b.noise.dof))
     row_sd = np.hypot(a.row_sd[in_a], b.row_sd[in_b])
-    return Observations(a.x[in_a], a.y[in_a] - b.y[in_b], noise, row_sd, a.outliers[:0])
+    far_out = np.flatnonzero(np.isin(in_a, a.outliers) | np.isin(in_b, b.outliers))
+    return Observations(a.x[in_a], a.y[in_a] - b.y[in_b], noise, row_sd, far_out)
 
 
 def _pooled_dof(share: float, dof_a: float, dof_b: float) -> float:

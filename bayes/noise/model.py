@@ -39,6 +39,17 @@ class Noise:
     def is_white(self) -> bool:
         return self.correlation.size == 1
 
+    def of_sums(self, weights: Array, start: int = 0) -> tuple[Array, float]:
+        """Return the covariance of ``weights @ noise[start:]`` for rows of weights, and its dof."""
+        points = weights.shape[1]
+        spread = weights * self.sd[start : start + points]
+        if self.is_white:
+            return spread @ spread.T, self.dof
+        correlation = self.correlation[:points]
+        length = 1 << (points + correlation.size).bit_length()
+        coloured = np.fft.irfft(np.fft.rfft(spread, length) * power_spectrum(correlation, length))
+        return coloured[:, :points] @ spread.T, self.dof
+
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         """Draw `count` noise curves, shape (count, n), taking `sd` as known."""
         n = self.sd.size

@@ -1,0 +1,91 @@
+"""What one of several curves has alone: a spike, or a shape unlike the rest."""
+
+import numpy as np
+from scipy.ndimage import maximum_filter1d, median_filter
+from scipy.special import fdtri
+
+from wavecred.bayes.noise.pooling import nearby_mean
+from wavecred.wavelets.arrays import Array, Indices, Mask
+
+_WINDOW = 9  # points; a spike is under half of that
+_FEWEST_POINTS = 2 * _WINDOW
+_FAR_OUT = 7.0  # sds
+_FALSE_NAMING = 0.001
+_UNLIKE = 3.0  # times the others' distance from the median curve, at least
+_MOST_COMPARED = 64
+
+
+def without_spikes(table: Array) -> tuple[Array, Indices, Indices]:
+    """Return the curves with their lone spikes smoothed over, and each spike's row and column.
+
+    A spike is far out beside its own curve's neighbouring points and beside the other curves.
+    It also dwarfs any peak that they have there, of which it could be a taller reading.
+    """
+    nowhere = np.zeros(0, dtype=int)
+    if table.shape[1] < _FEWEST_POINTS:
+        return table, nowhere, nowhere
+    narrow = _narrow_part(table)
+    if len(table) == 2:
+        common = np.where(np.abs(narrow[0]) < np.abs(narrow[1]), narrow[0], narrow[1])
+    else:
+        common = _median(narrow)
+    narrow = _narrow_part(table - _typical(table, common, narrow))
+    size = np.abs(narrow)
+    # A quantile across the curves, which the spikes themselves do not move.
+    usual = np.quantile(size[:_MOST_COMPARED], 0.75, axis=0, method="lower")
+    if len(table) <= 3:
+        usual = np.sort(size, axis=0)[-1]
+        usual = median_filter(usual, 4 * _WINDOW + 1)
+    limit = _FAR_OUT * np.maximum(usual, nearby_mean(usual, 5))
+    limit = np.maximum(limit, 2 * maximum_filter1d(np.abs(common), 3))
+    spikes = (size > limit) & (usual > 0)
+    spikes &= spikes.sum(axis=0) <= max(len(table) // 4, 1)
+    rows, columns = np.nonzero(spikes)
+    if rows.size:
+        table = table.copy()
+        table[rows, columns] -= narrow[rows, columns]
+    return table, rows, columns
+
+
+def unlike_the_rest(table: Array) -> Indices:
+    """Return the curves that lie further out than Gaussian scatter would, wholly or in a third."""
+    if len(table) < 3:
+        return np.zeros(0, dtype=int)
+    centred = np.nan_to_num(table - _median(table[:_MOST_COMPARED]), copy=False)
+    scale = nearby_mean(_median(centred[:_MOST_COMPARED] ** 2), (table.shape[1] // 16).bit_length())
+    centred /= np.sqrt(scale + 0.1 * scale.mean() + 1e-12 * centred.var() + 1e-300)
+    parts = [centred, *np.array_split(centred, 3, axis=1)]
+    return np.flatnonzero(np.any([_far_out(part) for part in parts], axis=0))
+
+
+def _far_out(centred: Array) -> Mask:
+    count, distances = len(centred), np.einsum("kn,kn->k", centred, centred)
+    ordinary = np.argsort(distances)[: count - max(count // 10, 1)]
+    some = centred[ordinary[:: -(-ordinary.size // _MOST_COMPARED)]]
+    gram = some @ some.T
+    # Curves that differ in many ways are all about equally far out; those with an offset are not.
+    ways = max(np.trace(gram) ** 2 / ((gram**2).sum() + 1e-300), 1)
+    chance = fdtri(ways, ways * (ordinary.size - 1), 1 - _FALSE_NAMING / count)
+    return np.asarray(distances > max(chance, _UNLIKE**2) * distances[ordinary].mean())
+
+
+def _typical(table: Array, common: Array, narrow: Array) -> Array:
+    """Return a curve with the peaks that all have, and none of the spikes."""
+    return _median(table[:_MOST_COMPARED] - narrow[:_MOST_COMPARED]) + common
+
+
+def _median(table: Array) -> Array:
+    """Return each column's median, leaving out NaN; 0 if it has nothing else."""
+    ordered, count = np.sort(table, axis=0), np.isfinite(table).sum(axis=0)
+    columns = np.arange(table.shape[1])
+    return np.nan_to_num(ordered[(count - 1) // 2, columns] + ordered[count // 2, columns]) / 2
+
+
+def _narrow_part(table: Array) -> Array:
+    """Return each curve less its running median, and 0 where it has no value."""
+    narrow = np.zeros(table.shape)
+    for row, curve in zip(narrow, table, strict=True):
+        seen = np.flatnonzero(~np.isnan(curve))
+        if seen.size >= _WINDOW:
+            row[seen] = curve[seen] - median_filter(curve[seen], _WINDOW, mode="mirror")
+    return narrow
