@@ -13,8 +13,7 @@ from wavecred.plots.drawn import Band
 from wavecred.plots.look import Look
 from wavecred.plots.overlay import Layer, add_layer, layers
 from wavecred.plots.panels import add_panel, quiet_limits, wants_residuals
-from wavecred.plots.thinning import envelope as envelope
-from wavecred.plots.thinning import extremes as extremes
+from wavecred.plots.thinning import envelope, extremes
 
 
 def plot_band(band: Band, ax: Axes | None = None, **look: Unpack[Look]) -> Axes:
@@ -38,6 +37,8 @@ def plot_band(band: Band, ax: Axes | None = None, **look: Unpack[Look]) -> Axes:
     own_figure, ax = ax is None, style.axes_with(ax, look)
     look = look | {"color": style.colour(ax, look)}
     panel: Axes | None = vars(ax).get("_wavecred_residuals") if layers(ax) else None
+    if layers(ax):
+        ax.autoscale(axis="y")  # an earlier plot's limits must not cut this curve off
     _draw(ax, band, look)
     if panel is None and wants_residuals(band, ax, look, by_default=own_figure):
         panel = vars(ax)["_wavecred_residuals"] = add_panel(ax, own_figure=own_figure)

@@ -44,7 +44,9 @@ def test_two_curves_overlay_in_two_colours_under_one_legend():
     assert legend(ax) == ["data", "estimate", "95% band"]
     band(np.cos(X), y_name="b").plot(ax)
     assert legend(ax) == ["a", "b", "95% band"]
+    ax.set_ylim(-3, 3)
     band(X, y_name="b").plot(ax, color="red", label="_$c$")
+    assert ax.get_ylim()[1] > 11
     assert legend(ax) == ["a", "b 2", "_$c$", "95% band"]
     assert len(set(colours(ax))) == 3
     assert colours(ax)[-1] == "#ff0000"
