@@ -7,6 +7,7 @@ import numpy as np
 from wavecred.axis import spell
 from wavecred.bayes.noise.model import SHORT_CURVE
 from wavecred.bayes.sampling.spacing import uneven_share
+from wavecred.results.noise import describe
 from wavecred.view import View
 
 _MOST_LISTED = 8
@@ -16,7 +17,8 @@ def summarise(view: View) -> str:
     """Return a title and a few labelled lines."""
     lines = {
         "points": _points(view),
-        "noise": _noise(view),
+        **view.remarks,
+        "noise": describe(view),
         "warning": _disagreement(view),
         "outliers": _outliers(view),
         **dict(view.inference.notes),
@@ -38,24 +40,10 @@ def _points(view: View) -> str:
     parts.append("unevenly spaced" if uneven_share(data.x) else "evenly spaced")
     if missing:
         parts.append(f"{missing} row{'s' * (missing > 1)} without a value")
-    if view.curve.y.size - missing > data.x.size:
-        parts.append(f"averaged from {view.curve.y.size - missing} rows with tied x")
+    seen = view.curve.x[~np.isnan(view.curve.y)]
+    if seen.size > np.unique(seen).size:
+        parts.append(f"averaged from {seen.size} rows with tied x")
     return ", ".join(parts)
-
-
-def _noise(view: View) -> str:
-    noise, low, high = (
-        view.inference.noise,
-        view.inference.samples.row_sd.min(),
-        view.inference.samples.row_sd.max(),
-    )
-    size = f"sd {low:.3g}" if high < 1.001 * low else f"sd from {low:.3g} to {high:.3g}"
-    if view.inference.samples.rescaled:
-        origin = "the error bars, scaled up"
-    else:
-        origin = "as given" if np.isinf(noise.dof) else "estimated"
-    lag = "" if noise.is_white else f"; lag-1 correlation {noise.correlation[1]:.2f}"
-    return f"{noise.description}{lag}; {size}, {origin}"
 
 
 def _disagreement(view: View) -> str:

@@ -12,7 +12,7 @@ from typing import TypeAlias
 import numpy as np
 
 from wavecred.bayes.cycles.combined import Combined, Term
-from wavecred.bayes.cycles.harmonics import excess_power, harmonic_modes
+from wavecred.bayes.cycles.harmonics import MOST_HARMONICS, excess_power, harmonic_modes
 from wavecred.bayes.cycles.phase_means import infer_phase_means
 from wavecred.bayes.cycles.phases import Folding
 from wavecred.bayes.derived import Derived
@@ -20,8 +20,10 @@ from wavecred.bayes.inference import Inference
 from wavecred.bayes.sampling.observations import FEWEST_POINTS, Observations
 from wavecred.wavelets.arrays import Array
 
+_FEWEST_REPEATS = 2
+
 Sigma: TypeAlias = Array | float | None
-Infer: TypeAlias = Callable[[Array, Array, Sigma], Inference]
+Infer: TypeAlias = Callable[..., Inference]  # `infer`, with the user's options
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +77,14 @@ def infer_on_circle(
     continued = np.concatenate([phase[before] - period, phase, phase[after] + period])
     few = phases.size < FEWEST_POINTS
     stated = sigma[rows] if isinstance(sigma, np.ndarray) else sigma
-    line = (infer_phase_means if few else infer)(continued, y[rows], stated)
+    repeated = sigma is None and phases.size <= min(x.size / _FEWEST_REPEATS, 2 * MOST_HARMONICS)
+    if few:
+        line = infer_phase_means(continued, y[rows], stated)
+    elif repeated:
+        # The scatter between periods tells noise from a sharp feature, which one period cannot.
+        line = infer(continued, y[rows], noise=infer_phase_means(continued, y[rows], None).noise)
+    else:
+        line = infer(continued, y[rows], stated)
 
     information = x.size / rows.size
     samples = _one_period(line.samples, period, information)
@@ -85,8 +94,8 @@ def infer_on_circle(
     if not few:  # the line counts some rows twice, which tells on its broadest features
         excess[:2] += (1 - information) / np.sum(samples.noise.sd**-2)
     excess[0] *= not centred
-    law = _Circle(line, period, phases, pad, excess, information)
-    return Derived.like(line, samples, samples.without_outliers().x, law)
+    law = _Circle(line, period, phases, pad, excess, 1.0 if few or repeated else information)
+    return Derived.like(line, samples, samples.x, law)
 
 
 def _one_period(data: Observations, period: float, information: float) -> Observations:

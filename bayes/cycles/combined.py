@@ -79,7 +79,15 @@ class Combined(PosteriorDefaults):
 
     @cached_property
     def dof(self) -> float:
-        return 2 + (min(term.posterior.dof for term in self.terms) - 2) * self.information
+        return 2 + (self._pooled_dof - 2) * self.information
+
+    @cached_property
+    def _pooled_dof(self) -> float:
+        """Welch and Satterthwaite's, at the point where they are fewest."""
+        dofs = np.array([term.posterior.dof for term in self.terms])
+        parts = np.array([term.covariance(0)[0] for term in self.terms])
+        inverse = float(np.max((1 / dofs) @ (parts / parts.sum(axis=0)) ** 2))
+        return 1 / inverse if inverse else np.inf
 
     def covariance(self, lag: int) -> Array | None:
         covariance, known = self._covariance(lag)
@@ -88,10 +96,9 @@ class Combined(PosteriorDefaults):
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         normals = rng.standard_normal((count, len(self.modes))) * scale_draws(self.dof, count, rng)
         draws = self.mean + normals @ self.modes
+        factor = np.sqrt((1 - 2 / self._pooled_dof) / (1 - 2 / self.dof))
         for term in self.terms:
             deviations = term.posterior.sample(count, rng) - term.posterior.mean
-            # A scale of the term's own is in its draws; this brings their variance to the sum's.
-            factor = np.sqrt((1 - 2 / term.posterior.dof) / (1 - 2 / self.dof))
             draws += factor * term.spread * deviations[:, term.places]
         return np.asarray(draws)
 
@@ -99,4 +106,6 @@ class Combined(PosteriorDefaults):
         size = self.modes.shape[1] - lag
         parts, known = zip(*(term.covariance(lag) for term in self.terms), strict=True)
         shared = np.einsum("ij,ij->j", self.modes[:, :size], self.modes[:, lag:])
-        return shared + sum(parts), all(known)
+        # The terms' variances leave out the doubt about their scales, each by its own factor.
+        own = [(1 - 2 / self._pooled_dof) / (1 - 2 / term.posterior.dof) for term in self.terms]
+        return shared + np.dot(own, parts), all(known)

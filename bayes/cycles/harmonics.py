@@ -8,7 +8,8 @@ import numpy as np
 
 from wavecred.wavelets.arrays import Array
 
-_MOST_HARMONICS = 16
+MOST_HARMONICS = 32
+_MOST_VALUES = 2e6  # harmonics times rows
 _CELLS_PER_WAVE = 16
 _NEIGHBOURS = 6, 16  # frequencies: for the level and at the least, and at the most
 _GLITCH = 5.0  # times the residuals' root mean square
@@ -16,14 +17,14 @@ _GLITCH = 5.0  # times the residuals' root mean square
 
 def excess_power(x: Array, residuals: Array, sd: Array, period: float) -> Array:
     """Return, for harmonics 0, 1, ..., the variance of a complex amplitude beyond white noise's."""
-    excess, distinct = np.zeros(_MOST_HARMONICS + 1), np.unique(x)
+    excess, distinct = np.zeros(MOST_HARMONICS + 1), np.unique(x)
     step = float(np.median(np.diff(distinct)))
     length = float(np.ptp(x)) + step
     periods = length / period
     if periods < 1.5:
         return excess
-    affordable = (4 * x.size + 65_536) / (_CELLS_PER_WAVE * periods)
-    highest = int(min(_MOST_HARMONICS, period / (2 * step) + 0.01, affordable))
+    affordable = min((4 * x.size + 65_536) / (_CELLS_PER_WAVE * periods), _MOST_VALUES / x.size)
+    highest = int(min(MOST_HARMONICS, period / (2 * step) + 0.01, affordable))
     cells = 1 << int(max(_CELLS_PER_WAVE * highest * periods, 512)).bit_length()
     unit = np.median(sd)
     scores, root_weights = residuals / sd, unit / sd

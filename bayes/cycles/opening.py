@@ -43,7 +43,7 @@ def unrolled(circle: Inference, folding: Folding) -> Inference:
         outliers=np.sort(np.argsort(order)[data.outliers]),
     )
     law = partial(_at_phases, circle, folding)
-    return Derived.like(circle, samples, samples.without_outliers().x, law)
+    return Derived.like(circle, samples, samples.x, law)
 
 
 def _at_phases(circle: Inference, folding: Folding, points: Array) -> Combined:

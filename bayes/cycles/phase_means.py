@@ -1,4 +1,4 @@
-"""A cycle of too few phases to smooth, such as four quarters: the mean of each, by a flat prior."""
+"""The mean at each phase and its noise. For too few phases to smooth, that is the whole fit."""
 
 from dataclasses import dataclass
 
@@ -8,10 +8,10 @@ from wavecred.bayes.inference import Inference
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.posterior import PosteriorDefaults, scale_draws
 from wavecred.bayes.sampling.observations import Observations
-from wavecred.wavelets.arrays import Array
+from wavecred.wavelets.arrays import Array, Indices
 
-_FEWEST_DOF = 3
-_POOLED_DOF = 4  # how much the other phases count towards each one's own scatter
+_FEWEST_DOF = 5
+_PRECISION = 1e-12  # of the data's range
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,12 +43,25 @@ def infer_phase_means(x: Array, y: Array, sigma: Array | float | None) -> Infere
     total = np.bincount(group, weights)
     mean = np.bincount(group, weights * y) / total
     squares, dof = np.bincount(group, weights * (y - mean[group]) ** 2), x.size - phases.size
-    if sigma is None and (dof < 2 * _FEWEST_DOF or not squares.any()):
-        raise ValueError("a cycle of so few phases needs more scatter at each, or a stated sigma")
-    scatter = (squares + _POOLED_DOF * squares.sum() / max(dof, 1)) / (counts - 1 + _POOLED_DOF)
-    known = np.inf if sigma is not None else min(dof, float(np.mean(counts - 1)) + _POOLED_DOF)
-    variance = (scatter if sigma is None else np.maximum(scatter, 1)) / total
-    noise = Noise(np.sqrt(variance), dof=known)
+    if sigma is not None:
+        noise = Noise(np.sqrt(max(squares.sum() / max(dof, 1), 1) / total))
+    elif dof < _FEWEST_DOF or squares.sum() <= (_PRECISION * np.ptp(y)) ** 2 * y.size:
+        raise ValueError("the periods show no noise to estimate; if you know its size, give sigma")
+    else:
+        noise = _moderated(squares, counts - 1, total)
     samples = Observations(phases, mean, noise, noise.sd * np.sqrt(counts), np.zeros(0, dtype=int))
-    posterior = Independent(mean, variance, known)
+    posterior = Independent(mean, noise.sd**2, noise.dof)
     return Inference(samples, posterior, phases, error_bars=isinstance(sigma, np.ndarray))
+
+
+def _moderated(squares: Array, dofs: Indices, counts: Array) -> Noise:
+    """Return the means' noise; a phase's variance borrows from the others as far as they agree."""
+    pooled, tied = squares.sum() / dofs.sum(), dofs > 0
+    ratios, by_chance = squares[tied] / dofs[tied] / pooled, 2 / dofs[tied]
+    spread = np.mean((ratios - 1) ** 2 - by_chance) / np.mean(1 + by_chance)
+    if spread <= np.mean(by_chance) * np.sqrt(2 / ratios.size):  # within its own error
+        return Noise(np.sqrt(pooled / counts), dof=float(dofs.sum()))
+    borrowed = max(2 / spread, 1)
+    variance = (squares + borrowed * pooled) / (dofs + borrowed)
+    dof = float(np.clip(borrowed + dofs.mean(), _FEWEST_DOF, dofs.sum()))
+    return Noise(np.sqrt(variance / counts), dof=dof, description="white, of a size for each phase")

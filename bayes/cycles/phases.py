@@ -24,9 +24,12 @@ class Folding:
         x = np.unique(x)
         if x.size < 2:
             raise ValueError(f"a cycle needs values at several x, not {x.size}")
+        precision = 8 * np.spacing(np.abs(x).max())
+        if period < 100 * precision:
+            raise ValueError(f"a period of {period:g} is below the precision of x")
         phases = (x - zero) % period
         step = min(float(np.median(np.diff(x))), period / 12)
-        rounding = _ROUNDING * step + 8 * np.spacing(np.abs(x).max())
+        rounding = _ROUNDING * step + precision
         for tolerance, most in ((_CALENDAR * step, x.size // 2), (rounding, x.size)):
             if (merged := _merged(phases, period, tolerance, most)) is not None:
                 return Folding(period, x, merged)

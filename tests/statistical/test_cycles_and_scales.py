@@ -1,0 +1,54 @@
+"""Coverage of folded fits, trends and cycles, averaged bands, and fits on other scales."""
+
+import numpy as np
+import pytest
+from rates import assert_rate
+from scipy.signal import lfilter
+
+import wavecred as wc
+from wavecred.view import view_of
+
+
+def wave(x, period):
+    return 8 * np.sin(2 * np.pi * x / period + 1)
+
+
+def test_the_trend_and_the_cycle_are_covered_and_the_trend_is_narrow():
+    rng, x = np.random.default_rng(1), np.arange(300.0)
+    fits = [wc.fit(x / 30 + wave(x, 12) + rng.normal(size=300), season=12) for _ in range(40)]
+    trends = [fit.trend.band() for fit in fits]
+    assert_rate([band.contains(x / 30) for band in trends], at_least=0.95)
+    assert_rate([fit.cycle.band().contains(wave(x[:12], 12)) for fit in fits], at_least=0.95)
+    assert np.mean([band.upper - band.lower for band in trends]) < 2
+
+
+def test_slow_noise_is_not_lost_in_the_folding():
+    rng, x = np.random.default_rng(2), np.arange(720.0)
+    noises = lfilter([np.sqrt(1 - 0.9**2)], [1, -0.9], rng.normal(size=(40, 800)))[:, 80:]
+    bands = [wc.fit(wave(x, 24) + noise, period=24).band() for noise in noises]
+    assert_rate([band.contains(wave(band.x, 24)) for band in bands], at_least=0.92)
+
+
+@pytest.mark.parametrize("kind", ["white", "ar1:0.8"])
+@pytest.mark.parametrize("width", [0.5, 4, 25.5, 100])
+def test_the_averaged_band_has_its_level(kind, width):
+    rng = np.random.default_rng(3)
+    fit = wc.fit(rng.normal(size=200), sigma=1, noise=kind)
+    band, errors = fit.averaged_band(width), view_of(fit).inference.noise.sample(1500, rng)
+    averages = errors @ np.array([band.smooth(unit) for unit in np.eye(200)])
+    assert_rate(band.contains(band.estimate + averages), at_least=0.94, at_most=0.965)
+
+
+def test_growth_is_covered_in_logs_with_large_error_bars():
+    rng, f = np.random.default_rng(4), np.exp(np.linspace(0, 5, 400))
+    curves = f * np.exp(0.25 * rng.normal(size=(40, 400)))
+    fits = [wc.fit(y, sigma=0.25 * f, log=True) for y in curves]
+    assert_rate([fit.band().contains(f) for fit in fits], at_least=0.93)
+    assert abs(np.mean([np.log(fit.mean / f) for fit in fits])) < 0.03
+
+
+def test_an_area_from_logs_is_covered():
+    rng, f = np.random.default_rng(5), np.exp(np.linspace(0, 2, 300))
+    curves = f * np.exp(0.3 * rng.normal(size=(60, 300)))
+    areas = [wc.fit(y, log=True).area() for y in curves]
+    assert_rate([area.contains(np.trapezoid(f)) for area in areas], at_least=0.93)
