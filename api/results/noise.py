@@ -80,7 +80,7 @@ def describe(view: View) -> str:
         origin = "the error bars, scaled up"
     else:
         origin = "as given" if np.isinf(noise.dof) else "estimated"
-    parts = [noise.description + " in logs" * view.scale.log, f"sd {size}, {origin}"]
+    parts = [noise.description + " (in logs)" * view.scale.log, f"sd {size}, {origin}"]
     if not noise.is_white:
         parts.insert(1, f"lag-1 correlation {noise.correlation[1]:.2f}")
     return "; ".join(parts)

@@ -12,7 +12,12 @@ from typing import TypeAlias
 import numpy as np
 
 from wavecred.bayes.cycles.combined import Combined, Term
-from wavecred.bayes.cycles.harmonics import MOST_HARMONICS, excess_power, harmonic_modes
+from wavecred.bayes.cycles.harmonics import (
+    MOST_HARMONICS,
+    excess_power,
+    harmonic_modes,
+    with_excess,
+)
 from wavecred.bayes.cycles.phase_means import infer_phase_means
 from wavecred.bayes.cycles.phases import Folding
 from wavecred.bayes.derived import Derived
@@ -91,11 +96,12 @@ def infer_on_circle(
     sd = sigma if isinstance(sigma, np.ndarray) else np.interp(phase, samples.x, samples.row_sd)
     residuals = y - np.interp(phase, line.posterior_x, line.posterior.mean)
     excess = excess_power(x, residuals, sd, period)
-    if not few:  # the line counts some rows twice, which tells on its broadest features
-        excess[:2] += (1 - information) / np.sum(samples.noise.sd**-2)
     excess[0] *= not centred
+    noise = with_excess(samples.noise, excess)
+    if not few:  # the line counts some rows twice, which tells on its broadest features
+        excess[centred:2] += (1 - information) / np.sum(samples.noise.sd**-2)
     law = _Circle(line, period, phases, pad, excess, 1.0 if few or repeated else information)
-    return Derived.like(line, samples, samples.x, law)
+    return Derived.like(line, replace(samples, noise=noise), samples.x, law)
 
 
 def _one_period(data: Observations, period: float, information: float) -> Observations:

@@ -4,14 +4,18 @@ Folding keeps only the noise at the period's harmonics, and mixes the rows so th
 What it has there beyond white noise is read from the residuals at the frequencies close by.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
+from wavecred.bayes.noise.model import Noise
 from wavecred.wavelets.arrays import Array
 
 MOST_HARMONICS = 32
 _MOST_VALUES = 2e6  # harmonics times rows
 _CELLS_PER_WAVE = 16
 _NEIGHBOURS = 6, 16  # frequencies: for the level and at the least, and at the most
+_PLAIN = 3.0  # times white noise's variance at one harmonic; chance seldom gives as much
 _GLITCH = 5.0  # times the residuals' root mean square
 
 
@@ -44,6 +48,20 @@ def excess_power(x: Array, residuals: Array, sd: Array, period: float) -> Array:
             # Few frequencies give the ratio roughly, and a band must allow for that.
             excess[harmonic] = (ratio * count / (count - 2) - 1) * unit**2 / total
     return excess
+
+
+def with_excess(noise: Noise, excess: Array) -> Noise:
+    """Return the noise of samples round the circle, with any plain excess as their correlation."""
+    white, size = 1 / np.sum(noise.sd**-2), noise.sd.size
+    if excess.max() < _PLAIN * white or not noise.is_white:
+        return noise
+    harmonics = np.arange(excess.size)
+    power = np.bincount(harmonics % size, excess * np.where(harmonics, 2, 1), size)
+    covariance = np.fft.fft(power).real / (white * size)
+    covariance[0] += 1
+    words = f"{noise.description}, and slower noise that folding leaves"
+    sd, correlation = noise.sd * np.sqrt(covariance[0]), covariance / covariance[0]
+    return replace(noise, sd=sd, correlation=correlation, description=words)
 
 
 def harmonic_modes(turns: Array, variances: Array) -> Array:

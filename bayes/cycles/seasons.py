@@ -72,12 +72,14 @@ def infer_seasons(
     trend_law = partial(_part, line, trend_spread, 0.0, _Modes(x, pilot.trend_modes))
     cycle_modes = _Modes(phases, pilot.cycle_modes[:, first], folding.period)
     cycle_law = partial(_part, circle, cycle_spread, -level, cycle_modes)
-    trend = Derived.like(line, line.samples, line.posterior_x, trend_law)
+    noise = replace(line.noise, sd=trend_spread * line.noise.sd)
+    samples = replace(line.samples, noise=noise, row_sd=trend_spread * line.samples.row_sd)
+    trend = Derived.like(line, samples, line.posterior_x, trend_law)
     centred = replace(circle.samples, y=circle.samples.y - level)
     cycle = Derived.like(circle, centred, circle.posterior_x, cycle_law)
 
     gains = _Modes(x, np.vstack([pilot.gain, pilot.gain_modes]))
-    restored = replace(line.samples, y=line.samples.y + np.interp(line.samples.x, x, seasonal))
+    restored = replace(samples, y=samples.y + np.interp(samples.x, x, seasonal))
     whole = Derived.like(
         line, restored, line.posterior_x, partial(_sum, trend, cycle, folding, gains)
     )

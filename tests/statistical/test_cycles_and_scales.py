@@ -25,8 +25,9 @@ def test_the_trend_and_the_cycle_are_covered_and_the_trend_is_narrow():
 def test_slow_noise_is_not_lost_in_the_folding():
     rng, x = np.random.default_rng(2), np.arange(720.0)
     noises = lfilter([np.sqrt(1 - 0.9**2)], [1, -0.9], rng.normal(size=(40, 800)))[:, 80:]
-    bands = [wc.fit(wave(x, 24) + noise, period=24).band() for noise in noises]
-    assert_rate([band.contains(wave(band.x, 24)) for band in bands], at_least=0.92)
+    fits, f = [wc.fit(wave(x, 24) + noise, period=24) for noise in noises], wave(x[:24], 24)
+    assert_rate([fit.band().contains(f) for fit in fits], at_least=0.92)
+    assert_rate([fit.area().contains(np.trapezoid(f)) for fit in fits], at_least=0.9)
 
 
 @pytest.mark.parametrize("kind", ["white", "ar1:0.8"])
