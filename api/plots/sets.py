@@ -63,7 +63,7 @@ def plot_coefficients(ball: Ball, x_name: str, ax: Axes | None, look: Look) -> A
         )
     ax.set_ylim(ball.levels[-1] + 0.5, -0.8)
     ax.yaxis.set_major_locator(MaxNLocator(integer=True))
-    style.label_axes(ax, x_name, "level (coarse to fine)")
+    style.label_axes(ax, x_name, "level (0 is coarse)")
     style.legend_above(ax)
     return ax
 
