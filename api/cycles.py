@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from wavecred.axis import Axis
 from wavecred.bayes.cycles.circle import Infer, Sigma, infer_on_circle
 from wavecred.bayes.cycles.opening import turns_to_open, unrolled
-from wavecred.bayes.cycles.phases import Folding
+from wavecred.bayes.cycles.phases import Folding, rise_about
 from wavecred.bayes.cycles.seasons import infer_seasons
 from wavecred.bayes.inference import Inference
 from wavecred.bayes.scale import Scale
@@ -49,7 +49,7 @@ def seasonal_view(
     if np.ptp(seasons.gain):
         low, high = seasons.gain.min(), seasons.gain.max()
         note += f"; the cycle's size drifts, between {low:.2f} and {high:.2f} times its mean"
-    notes = (("season", note),)
+    notes = (("season", note + "; its timing drifts" * seasons.timing_drifts),)
     trend = replace(View.of(seasons.trend, adjusted, scale), notes=notes)
     cycle = replace(_on_phases(seasons.cycle, detrended, unbounded, folding), notes=notes)
     return replace(View.of(seasons.whole, curve, scale), notes=notes, parts=(trend, cycle))
@@ -68,7 +68,7 @@ def opened(
     circle, axis, period = view.fitted.inference, view.axis, view.period
     x, score = circle.posterior_x, circle.posterior.mean
     if slope:
-        x, score = (x[1:] + x[:-1]) / 2, np.diff(score) / np.diff(x)
+        score = rise_about(x, score, period, period / 48)
     score = score - (0 if slope else np.median(score))
     lowest = -score.min() > score.max() if lowest is None else lowest
     cut, stays = turns_to_open(x, -score if lowest else score, period)

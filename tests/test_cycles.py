@@ -48,6 +48,13 @@ def test_a_peak_on_the_seam_is_found_whole(folded):
     assert folded.peak().position.upper - folded.peak().position.lower < 0.2
 
 
+def test_the_steepest_rise_may_lie_on_the_seam():
+    x = X / 80
+    found = wc.fit(30 * np.sin(2 * np.pi * x) + noise(), x, period=1).steepest(falling=False)
+    assert found.position.lower < round(found.position.estimate) < found.position.upper
+    assert found.position.upper - found.position.lower < 0.7
+
+
 @pytest.mark.parametrize("part", ["folded", "whole", "trend", "cycle"])
 def test_the_moments_are_those_of_the_draws(part, folded, seasonal):
     fit = {"folded": folded, "whole": seasonal}.get(part) or getattr(seasonal, part)
@@ -82,17 +89,18 @@ def test_the_pilot_is_joint_least_squares():
 
 
 @pytest.mark.parametrize(
-    ("trend", "gain", "glitch"),
+    ("trend", "cycle", "glitch"),
     [
-        (X / 20, 1000, 0),
-        (0 * X, 1 + X / 40, 0),
-        (500.0 * (X > 100), 1, 0),
-        (X / 20, 1, 300),
+        (X / 20, 1000 * wave(X), 0),
+        (0 * X, (1 + X / 40) * wave(X), 0),
+        (0 * X, wave(1.004 * X), 0),
+        (500.0 * (X > 100), wave(X), 0),
+        (X / 20, wave(X), 300),
     ],
-    ids=["huge cycle", "growing cycle", "step", "glitch"],
+    ids=["huge cycle", "growing cycle", "late cycle", "step", "glitch"],
 )
-def test_no_cycle_leaks_into_the_trend(trend, gain, glitch):
-    fit = wc.fit(trend + gain * wave(X) + noise() + glitch * (X == 77), season=12)
+def test_no_cycle_leaks_into_the_trend(trend, cycle, glitch):
+    fit = wc.fit(trend + cycle + noise() + glitch * (X == 77), season=12)
     error = (fit.trend.mean - trend).reshape(20, 12)
     assert np.abs(np.median(error, axis=0)).max() < 0.5
     assert np.abs(error[[0, -1]]).max() < 2.5

@@ -11,6 +11,7 @@ from wavecred.bayes.posterior import Posterior, PosteriorDefaults, scale_draws
 from wavecred.wavelets.arrays import Array, Indices
 
 _FURTHEST_LAG = 8
+_FAR_APART = 1 / 16  # of a term's points: from there its errors are taken as independent
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +46,7 @@ class Term:
                 pairs = apart == steps
                 result[pairs] = covariance[np.minimum(first, second)[pairs]]
                 known |= pairs
+        known |= apart > _FAR_APART * self.posterior.mean.size
         return factor * result, bool(known.all())
 
 
@@ -59,7 +61,7 @@ class Combined(PosteriorDefaults):
     modes: Array
     description: str
     assumption: str
-    offset: float = 0.0
+    offset: Array | float = 0.0
     information: float = 1.0
 
     @cached_property

@@ -48,7 +48,7 @@ def infer_phase_means(x: Array, y: Array, sigma: Array | float | None) -> Infere
     elif dof < _FEWEST_DOF or squares.sum() <= (_PRECISION * np.ptp(y)) ** 2 * y.size:
         raise ValueError("the periods show no noise to estimate; if you know its size, give sigma")
     else:
-        noise = _moderated(squares, counts - 1, total)
+        noise = _moderated(squares * 1.0, counts - 1, total * 1.0)
     samples = Observations(phases, mean, noise, noise.sd * np.sqrt(counts), np.zeros(0, dtype=int))
     posterior = Independent(mean, noise.sd**2, noise.dof)
     return Inference(samples, posterior, phases, error_bars=isinstance(sigma, np.ndarray))

@@ -56,6 +56,12 @@ class Folding:
         return np.asarray((self.phases[left] + rates[left] * (where - self.x[left])) % self.period)
 
 
+def rise_about(phases: Array, values: Array, period: float, reach: float) -> Array:
+    """Return a periodic curve's rise from `reach` before each phase to as far after."""
+    after, before = np.interp([phases + reach, phases - reach], phases, values, period=period)
+    return np.asarray(after - before)
+
+
 def _merged(phases: Array, period: float, tolerance: float, most: int) -> Array | None:
     """Return one phase for each cluster, if there are at most `most` and all are that tight."""
     shifted = np.where(phases > period - tolerance, phases - period, phases)

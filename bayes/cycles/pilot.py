@@ -1,8 +1,8 @@
 """A first split of a series into a trend and a cycle, by robust least squares.
 
 The trend is a cubic spline too stiff to follow the cycle, and the cycle is a broken line round the
-circle, whose size may drift. They are solved for together, so neither takes from the other at the
-ends or beside gaps.
+circle, whose size and timing may drift. They are solved for together, so neither takes from the
+other at the ends or beside gaps.
 """
 
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from scipy.linalg import cho_solve_banded, cholesky_banded, eigh
 
+from wavecred.bayes.cycles.phases import rise_about
 from wavecred.wavelets.arrays import Array, Indices, Mask
 
 _KNOT_SPACING = 1.3  # periods; at exactly 1 the spline's own ripples would fold into a cycle
@@ -19,6 +20,7 @@ _MOST_PHASES = 64
 _MOST_DRIFT_TERMS = 6
 _MOST_MODES = 4
 _ROUNDS = 4
+_SLOPE_REACH = 12  # a period over the reach of the cycle's slope
 _FAR = 3.0  # times the usual residual: beyond it a row or a stretch counts for less
 _GLITCH = 6.0
 
@@ -29,25 +31,27 @@ class Pilot:
 
     Attributes
     ----------
-    trend, cycle, gain : (n,) arrays
-        The series is ``trend + gain * cycle``. The gain averages 1.
+    trend, cycle, gain, shifted : (n,) arrays
+        The series is ``trend + gain * cycle + shifted``. The gain averages 1, and the last term
+        comes from a drift in the cycle's timing.
     calm : (n,) bool array
         False at glitches, and where the trend is too abrupt for the spline.
     trend_modes, cycle_modes : (k, n) arrays
         One sd of each way in which the two can be mistaken for each other.
-    gain_modes : (j, n) array
-        One sd of each term of the gain; none if the cycle keeps its size.
+    drift_modes : (j, n) array
+        One sd of each term of the two drifts; none if the cycle keeps its size and timing.
     parameters : int
-        Those of the trend and the gain.
+        Those of the trend and the drifts.
     """
 
     trend: Array
     cycle: Array
     gain: Array
+    shifted: Array
     calm: Mask
     trend_modes: Array
     cycle_modes: Array
-    gain_modes: Array
+    drift_modes: Array
     parameters: int
 
 
@@ -83,34 +87,46 @@ class _Basis:
 
 def pilot_split(x: Array, phase: Array, y: Array, sd: Array, period: float) -> Pilot:
     """Split rows that are sorted by x; `sd` need only be right up to a factor."""
-    spline, hats = _spline(x, period), _hats(phase, period)
+    spline, (hats, corners) = _spline(x, period), _hats(phase, period)
     centre, unit = np.median(y), np.ptp(y) or 1.0
     y, sd = (y - centre) / unit, sd / np.median(sd)
     rounding = max(np.diff(np.unique(y)).min(initial=1.0) / 2, 1e-12)
     terms = min(_MOST_DRIFT_TERMS, int(np.ptp(x) / period / 3))
     drifts = np.polynomial.legendre.legvander(2 * (x - x[0]) / np.ptp(x) - 1, terms).T[1:]
-    gain: Array = np.ones(x.size)
-    trust = np.ones(x.size)
+    drifts -= drifts.mean(axis=1, keepdims=True)
+    (gain, trust), (lead, slope) = np.ones((2, x.size)), np.zeros((2, x.size))
     for _ in range(_ROUNDS):
         weights = trust / sd**2
         factor = spline.banded_factor(weights)
-        trend, cycle, confusions = _joint(spline, factor, hats, gain, weights, y)
-        rest = y - trend - gain * cycle
+        trend, cycle, confusions = _joint(spline, factor, hats, gain, weights, y - lead * slope)
+        slope = hats.expand(rise_about(corners, cycle, period, period / _SLOPE_REACH))
+        cycle = hats.expand(cycle)
+        rest = y - trend - gain * cycle - lead * slope
         dof = max(x.size - spline.size - hats.size + 1, 1)
         scatter = max(float(np.sqrt(weights @ rest**2 / dof)), 1e-12)
-        drift, moved, gain_modes = _drift(spline, factor, drifts, cycle, gain, weights, rest)
-        trend, rest = trend + moved, rest - moved - (drift - gain) * cycle
+        found, before = [], np.array([gain, lead])
+        for shape, old in ((cycle, gain - 1), (slope, lead)):
+            new, moved, modes = _drift(spline, factor, drifts, shape, weights, rest + old * shape)
+            trend, rest = trend + moved, rest - moved - (new - old) * shape
+            found.append((new, modes))
+        (gain, gain_modes), (lead, lead_modes) = (1 + found[0][0], found[0][1]), found[1]
         loudness, usual = _loudness(rest / sd, spline.columns[0], rounding)
         trusted = 1 / np.maximum(np.maximum(np.abs(rest / sd) / usual, loudness) / _FAR, 1) ** 2
-        settled = np.abs(np.log(trusted / trust)).max() < 1 and np.ptp(drift - gain) < 0.02
-        gain, trust = drift, trusted
-        if settled:
+        settled = np.abs(np.log(trusted / trust)).max() < 1
+        trust = trusted
+        if settled and np.abs(before - [gain, lead]).max() < 0.02:
             break
-    calm = (loudness < _FAR) & ~_glitches(rest / sd, phase, usual)
-    trend_modes, cycle_modes = (unit * scatter * modes for modes in confusions)
-    parameters = spline.size + len(gain_modes)
-    trend, cycle = centre + unit * trend, unit * cycle
-    return Pilot(trend, cycle, gain, calm, trend_modes, cycle_modes, gain_modes, parameters)
+    return Pilot(
+        trend=centre + unit * trend,
+        cycle=unit * cycle,
+        gain=gain,
+        shifted=unit * lead * slope,
+        calm=(loudness < _FAR) & ~_glitches(rest / sd, phase, usual),
+        trend_modes=unit * scatter * confusions[0],
+        cycle_modes=unit * scatter * confusions[1],
+        drift_modes=unit * np.vstack([gain_modes * cycle, lead_modes * slope]),
+        parameters=spline.size + len(gain_modes) + len(lead_modes),
+    )
 
 
 def _spline(x: Array, period: float) -> _Basis:
@@ -132,23 +148,22 @@ def _spline(x: Array, period: float) -> _Basis:
     return _Basis(values, first + np.arange(4)[:, None], inner.size + 4)
 
 
-def _hats(phase: Array, period: float) -> _Basis:
-    """Return a broken line's basis, with a corner at each phase if they are few and recur."""
+def _hats(phase: Array, period: float) -> tuple[_Basis, Array]:
+    """Return a broken line's basis and corners: every phase, if they are few and recur."""
     corners = np.unique(phase)
     if corners.size > min(phase.size // 2, _MOST_PHASES):
         count = int(np.clip(phase.size // _ROWS_PER_KNOT, 3, _MOST_PHASES))
         corners = np.unique(corners[np.arange(count) * corners.size // count])
     place = np.interp(phase, np.append(corners, corners[0] + period), np.arange(corners.size + 1))
     left, along = place.astype(int), place % 1
-    return _Basis(
-        np.array([1 - along, along]), np.array([left, left + 1]) % corners.size, corners.size
-    )
+    columns = np.array([left, left + 1]) % corners.size
+    return _Basis(np.array([1 - along, along]), columns, corners.size), corners
 
 
 def _joint(
     spline: _Basis, factor: Any, hats: _Basis, gain: Array, weights: Array, y: Array
 ) -> tuple[Array, Array, tuple[Array, Array]]:
-    """Return the trend, the centred cycle, and their modes of confusion under unit noise."""
+    """Return the trend, the centred cycle at its corners, and their confusions in unit noise."""
     centred = np.linalg.qr(hats.sums(np.ones(y.size))[:, None], "complete")[0][:, 1:]
     cross = spline.products(hats, weights * gain) @ centred
     own = centred.T @ hats.products(hats, weights * gain**2) @ centred
@@ -162,7 +177,7 @@ def _joint(
     worst = (directions / np.sqrt(1 - shares)).T[-_MOST_MODES:]
     return (
         spline.expand(taken[:, 0] - taken[:, 1:] @ cycle),
-        hats.expand(centred @ cycle),
+        centred @ cycle,
         (
             spline.expand(worst @ taken[:, 1:].T),
             hats.expand(np.sqrt(shares[-_MOST_MODES:, None]) * worst @ centred.T),
@@ -171,33 +186,26 @@ def _joint(
 
 
 def _drift(
-    spline: _Basis,
-    factor: Any,
-    drifts: Array,
-    cycle: Array,
-    gain: Array,
-    weights: Array,
-    rest: Array,
+    spline: _Basis, factor: Any, drifts: Array, shape: Array, weights: Array, rest: Array
 ) -> tuple[Array, Array, Array]:
-    """Return the gain with as many of the `drifts` as Schwarz's criterion keeps.
+    """Return the multiple of `shape` in `rest`, from as many `drifts` as Schwarz's criterion keeps.
 
-    Also return how that moves the trend, and the gain's modes of error.
+    Also return how that moves the trend, and the multiple's modes of error.
     """
-    drifts = drifts - drifts.mean(axis=1, keepdims=True)
-    columns = np.vstack([drifts * cycle, rest + (gain - 1) * cycle])
+    columns = np.vstack([drifts * shape, rest])
     sums = np.column_stack([spline.sums(weights * column) for column in columns])
     taken = cho_solve_banded(factor, sums)
     products = (weights * columns) @ columns.T - sums.T @ taken
     products += (1e-9 * np.trace(products) + 1e-30) * np.eye(len(products))
     root = np.linalg.cholesky(products)
     squares = np.cumsum(root[-1, ::-1] ** 2)[::-1]  # what 0, 1, ... terms leave
-    dof = max(cycle.size - spline.size, 1)
-    count = int(np.argmin(dof * np.log(squares) + np.log(cycle.size) * np.arange(squares.size)))
+    dof = max(shape.size - spline.size, 1)
+    count = int(np.argmin(dof * np.log(squares) + np.log(shape.size) * np.arange(squares.size)))
     inverse = np.linalg.inv(root[:count, :count])
     sizes = root[-1, :count] @ inverse
     moved = spline.expand(taken[:, -1] - taken[:, :count] @ sizes)
     return (
-        1 + sizes @ drifts[:count],
+        sizes @ drifts[:count],
         moved,
         np.sqrt(squares[count] / dof) * inverse @ drifts[:count],
     )

@@ -32,6 +32,7 @@ class Seasons:
     trend: Inference
     cycle: Inference
     gain: Array
+    timing_drifts: bool
     without_cycle: Array
     without_trend: Array
 
@@ -51,7 +52,7 @@ def infer_seasons(
     sigma = sigma[order] if isinstance(sigma, np.ndarray) else sigma
     sd = sigma if isinstance(sigma, np.ndarray) else np.ones(x.size)
     pilot = pilot_split(x, phase, y, sd, folding.period)
-    calm, detrended = pilot.calm, y - pilot.trend - (pilot.gain - 1) * pilot.cycle
+    calm, detrended = pilot.calm, y - pilot.trend - (pilot.gain - 1) * pilot.cycle - pilot.shifted
     stated = sigma[calm] if isinstance(sigma, np.ndarray) else sigma
     circle = infer_on_circle(infer_cycle, folding, x[calm], detrended[calm], stated, centred=True)
 
@@ -59,7 +60,7 @@ def infer_seasons(
     shape = at_rows.posterior.mean[at_rows.places]
     phases, first = np.unique(phase, return_index=True)
     level = float(np.average(shape[first], weights=_shares(phases, folding.period, x.size)))
-    seasonal = pilot.gain * (shape - level)
+    seasonal = pilot.gain * (shape - level) + pilot.shifted
     line = infer_trend(x, y - seasonal, sigma)
 
     # Each fit has taken some of the noise that the other reads, though none that disturbs it.
@@ -78,14 +79,20 @@ def infer_seasons(
     centred = replace(circle.samples, y=circle.samples.y - level)
     cycle = Derived.like(circle, centred, circle.posterior_x, cycle_law)
 
-    gains = _Modes(x, np.vstack([pilot.gain, pilot.gain_modes]))
+    drifts = _Modes(x, np.vstack([pilot.gain, pilot.shifted, pilot.drift_modes]))
     restored = replace(samples, y=samples.y + np.interp(samples.x, x, seasonal))
     whole = Derived.like(
-        line, restored, line.posterior_x, partial(_sum, trend, cycle, folding, gains)
+        line, restored, line.posterior_x, partial(_sum, trend, cycle, folding, drifts)
     )
     back = np.argsort(order)
     return Seasons(
-        whole, trend, cycle, pilot.gain[back], (y - seasonal)[back], detrended[back] - level
+        whole,
+        trend,
+        cycle,
+        pilot.gain[back],
+        bool(pilot.shifted.any()),
+        (y - seasonal)[back],
+        detrended[back] - level,
     )
 
 
@@ -109,14 +116,14 @@ def _part(
 
 
 def _sum(
-    trend: Inference, cycle: Inference, folding: Folding, gains: _Modes, points: Array
+    trend: Inference, cycle: Inference, folding: Folding, drifts: _Modes, points: Array
 ) -> Combined:
-    gain = gains.at(points)
-    seasonal = Term.of(cycle, folding.at(points), gain[0], gain[0])
-    modes = gain[1:] * seasonal.posterior.mean[seasonal.places]
+    rows = drifts.at(points)
+    gain, shifted, modes = rows[0], rows[1], rows[2:]
+    seasonal = Term.of(cycle, folding.at(points), gain, gain)
     assumption = f"the cycle keeps its shape; {trend.posterior.assumption}"
     terms = Term.of(trend, points, 1, 1), seasonal
-    return Combined(terms, modes, trend.posterior.description, assumption)
+    return Combined(terms, modes, trend.posterior.description, assumption, shifted)
 
 
 def _shares(phases: Array, period: float, rows: int) -> Array:
