@@ -13,6 +13,7 @@ from wavecred.axis import spell
 from wavecred.bands.critical.values import check_level
 from wavecred.bands.curves.sample_means import local_dof, sample_weights
 from wavecred.bands.features.extreme import USUAL_DRAWS, extreme
+from wavecred.bands.features.inflection import sharpened
 from wavecred.bands.features.rates import Slopes, carried, gradient, posterior_slopes
 from wavecred.bands.features.window_slopes import SlopeWindows
 from wavecred.plots.look import Look
@@ -164,6 +165,7 @@ def steepest(
         falling = bool(-slopes.min() > slopes.max())
     sign, rng = -1 if falling else 1, np.random.default_rng(0)
     found = extreme(posterior, x, inside, sign, level, USUAL_DRAWS, rng, of_slope=True)
+    found = sharpened(inference, found, x[inside], sign, level)
     ends = spell(view.axis.values(np.array([low, high])))
     where = "steepest {} in {} to {}".format("fall" if falling else "rise", *ends)
     slope = Interval.of(

@@ -32,6 +32,12 @@ def noise_covariance(weights: Array, noise: Noise, start: int = 0) -> Array:
     return np.asarray(coloured[:, :points] @ spread.T)
 
 
+def sum_reach(weights: Array, noise: Noise, start: int, dof: float, level: float) -> float:
+    """Return how far the interval for one weighted sum of the samples from `start` reaches."""
+    variance = noise_covariance(weights[None], noise, start)[0, 0]
+    return student_quantile(dof, level) * float(np.sqrt(max(variance, 0)))
+
+
 def student_quantile(dof: float, level: float) -> float:
     """Return how many estimated sds a central interval reaches."""
     return float(-stdtrit(min(dof, 1e12), (1 - level) / 2))

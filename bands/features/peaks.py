@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wavecred.bands.features.area import trapezoid_weights
-from wavecred.bands.features.linear import Limits, Linearised, noise_covariance, student_quantile
+from wavecred.bands.features.linear import Limits, Linearised, sum_reach
 from wavecred.bands.features.outlines import (
     CORE,
     FLANK,
@@ -19,13 +19,11 @@ from wavecred.bands.features.outlines import (
     between,
     half_crossings,
 )
-from wavecred.bands.features.profiles import Terms, fit_series
+from wavecred.bands.features.profiles import FWHM_PER_SD, GRID, Terms, apex_limits, fit_series
 from wavecred.bayes.sampling.observations import Observations
 from wavecred.wavelets.arrays import Array
 
 NARROW = 2.5  # samples across at half height; cosmic rays and bit errors take one or two
-_FWHM_PER_SD = 2.3548
-_GRID = np.linspace(0, 1, 161)
 _MOST_OVERSHOOT = 1.3  # of the highest sample; a Gaussian two samples wide has 1.19
 _LEAST_TOP = 2.5  # samples on each side, which leave five to fit
 
@@ -81,9 +79,6 @@ class _Window:
         whole[:, span] += weights
         return np.asarray(whole)
 
-    def covariance(self, weights: Array) -> Array:
-        return noise_covariance(weights, self.data.noise, self.start)
-
 
 @dataclass(frozen=True, eq=False)
 class _Top:
@@ -100,7 +95,6 @@ def measure(
     data: Observations, f: Array, outline: Outline, setting: Setting, dof: float, level: float
 ) -> Line:
     """Return a line's numbers, with their limits; `f` estimates the curve at the samples."""
-    q = student_quantile(dof, level)
     x, (low, high) = data.x, setting.stops
     at = min(max(int(x.searchsorted(outline.middle)), 1), x.size - 1)
     around = x[max(at - 2, 0) : at + 2]
@@ -115,7 +109,7 @@ def measure(
     needed = slice(min(needed.start, top_span.start), max(needed.stop, top_span.stop))
     window = _Window.of(data, outline.sign, setting, needed)
     span = slice(top_span.start - window.start, top_span.stop - window.start)
-    top = _fitted_top(window, span, outline, q) or _sampled_top(window, span, step)
+    top = _fitted_top(window, span, outline, dof, level) or _sampled_top(window, span, step)
 
     ends, end_weights = np.zeros(2), np.zeros((2, window.x.size))
     crossings, crossing_weights = np.array(top.crossings), top.crossing_weights.copy()
@@ -139,7 +133,7 @@ def measure(
         area += growth * min(max(width - outline.width, -width / 4), width / 4)
         area_weights += growth * width_weights
     weights = np.array([top.height_weights, width_weights, area_weights])
-    reach = q * np.sqrt(np.maximum(np.diagonal(window.covariance(weights)), 0))
+    reach = [sum_reach(row, data.noise, window.start, dof, level) for row in weights]
     height, area = sign * top.height, sign * area
     # A side that never falls to half height, and ends at no clear valley, is known only roughly.
     reach[1] += max(step, width / 4) * np.count_nonzero(~crossing_weights.any(axis=1))
@@ -165,7 +159,7 @@ def measure(
 
 
 def _area_per_width(window: _Window, f: Array, outline: Outline) -> float:
-    """Return how the area grows with the width, which moves its ends and its feet along any tails."""
+    """Return how the area grows with the width, which moves its ends and feet along any tails."""
     net = f - window.shares @ (window.feet @ f)
     near, far = (
         np.interp([outline.reach(-1, reach), outline.reach(1, reach)], window.x, net).mean()
@@ -174,17 +168,18 @@ def _area_per_width(window: _Window, f: Array, outline: Outline) -> float:
     return float(CORE * (CORE + FLANK) / FLANK * (near - far))
 
 
-def _fitted_top(window: _Window, span: slice, outline: Outline, q: float) -> _Top | None:
+def _fitted_top(
+    window: _Window, span: slice, outline: Outline, dof: float, level: float
+) -> _Top | None:
     """Read the top from a fitted series; None if too few samples lie on the line for that."""
     x, net = window.x[span], window.net[span]
     if x.size < 5 or np.count_nonzero(net > net.max() / 4) < 3:
         return None
-    grid = x[0] + (x[-1] - x[0]) * _GRID
-    pitch = grid[1] - grid[0]
+    grid = x[0] + (x[-1] - x[0]) * GRID
     summit = between(grid, outline.reach(-1, 1), outline.reach(1, 1))
     centre, width = outline.middle, outline.width
     for _ in range(2):  # the second time, about the Gaussian that the first has found
-        terms = Terms(x[0], x[-1], centre, width / _FWHM_PER_SD)
+        terms = Terms(x[0], x[-1], centre, width / FWHM_PER_SD)
         solve, misfit = fit_series(terms, x, net, window.data.noise, window.start + span.start)
         basis = terms(grid, len(solve))
         coefficients = solve @ net
@@ -198,26 +193,13 @@ def _fitted_top(window: _Window, span: slice, outline: Outline, q: float) -> _To
         if not 0.1 < moved < 0.5:
             break
     weights = misfit * window.on_samples(solve, span.start)
-    slopes = (basis[2:] - basis[:-2]) / (2 * pitch)
-    slope, inner = slopes @ coefficients, grid[1:-1]
-    bend = min((g[best - 1] - 2 * g[best] + g[best + 1]) / pitch**2, -1e-9 * g[best] / pitch**2)
-    apex = grid[best] - min(max(slope[best - 1] / bend, -pitch), pitch)
-    rows = terms(np.array([apex, left, right]), len(solve))
-    moves = np.zeros((2, len(solve)))
+    law = window.data.noise, window.start, dof, level
+    position = apex_limits(grid, basis, coefficients, best, weights, *law)
+    rows = terms(np.array([position[0], left, right]), len(solve))
+    slope, moves = (g[2:] - g[:-2]) / (grid[2] - grid[0]), np.zeros((2, len(solve)))
     for move, row, crossing in zip(moves, rows[1:], (left, right), strict=True):
         if grid[0] < crossing < grid[-1]:
-            move[:] = (rows[0] / 2 - row) / np.interp(crossing, inner, slope)
-
-    # The apex may be wherever the slope may be zero and the curve as high as at its best.
-    covariance = window.covariance(weights)
-    slope_reach, fall_reach = (
-        q * np.sqrt(np.maximum(((r @ covariance) * r).sum(axis=1), 0))
-        for r in (slopes, basis[1:-1] - basis[best])
-    )
-    possible = inner[(np.abs(slope) <= slope_reach) & (g[best] - g[1:-1] <= fall_reach)]
-    reach = min(slope_reach[best - 1] / -bend, width / 2)
-    lower, upper = possible.min(initial=apex - reach), possible.max(initial=apex + reach)
-    position = float(apex), float(lower), float(upper)
+            move[:] = (rows[0] / 2 - row) / np.interp(crossing, grid[1:-1], slope)
     return _Top(
         position, float(rows[0] @ coefficients), rows[0] @ weights, (left, right), moves @ weights
     )
@@ -255,7 +237,7 @@ def _valley(
     y = outline.sign * window.data.y[window.start :][span]
     terms, y = Terms(x[0], x[-1], guess, np.inf), y - y.min()
     solve, misfit = fit_series(terms, x, y, window.data.noise, window.start + span.start)
-    grid = x[0] + (x[-1] - x[0]) * _GRID
+    grid = x[0] + (x[-1] - x[0]) * GRID
     basis = terms(grid, len(solve))
     g = basis @ (solve @ y)
     middle = between(grid[1:-1], guess - half / 2, guess + half / 2)

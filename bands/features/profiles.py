@@ -5,15 +5,18 @@ little is lost where the line is one; further terms are added for as long as the
 """
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
+from scipy.special import ndtr
 
-from wavecred.bands.features.linear import noise_covariance
+from wavecred.bands.features.linear import Limits, noise_covariance, sum_reach
 from wavecred.bayes.noise.model import Noise
 from wavecred.wavelets.arrays import Array
 
-_FEWEST_TERMS, _MOST_TERMS = 3, 21
-_SPARE_TERMS = 2  # beyond those that show, for a bias that the data are too noisy to reveal
+FWHM_PER_SD = 2.3548
+GRID = np.linspace(0, 1, 161)
+_MOST_TERMS = 21
 _PRICE = 5.0  # of a term, in squared standard errors
 _MOST_GAIN = 1e4  # of a new term, past which the samples are too few or too bunched to tell it
 
@@ -21,6 +24,8 @@ _MOST_GAIN = 1e4  # of a new term, past which the samples are too few or too bun
 @dataclass(frozen=True, eq=False)
 class Terms:
     """Chebyshev polynomials on `low` to `high`, times a Gaussian; an infinite `sd` is flat."""
+
+    fewest: ClassVar[int] = 3  # a Gaussian's height, place and width
 
     low: float
     high: float
@@ -35,11 +40,25 @@ class Terms:
         return np.asarray(envelope[:, None] * np.cos(angles[:, None] * np.arange(count)))
 
 
-def fit_series(terms: Terms, x: Array, y: Array, noise: Noise, start: int) -> tuple[Array, float]:
+class StepTerms(Terms):
+    """The same after a line and the Gaussian's integral, for a curve whose slope has a peak."""
+
+    fewest = 5
+
+    def __call__(self, x: Array, count: int) -> Array:
+        u = (x - self.centre) / self.sd
+        leading = [np.ones(x.size), u, ndtr(u)]
+        return np.column_stack([*leading, super().__call__(x, count)])[:, :count]
+
+
+def fit_series(
+    terms: Terms, x: Array, y: Array, noise: Noise, start: int, spare: int = 2
+) -> tuple[Array, float]:
     """Return the matrix that turns the samples from `start` on into the terms' coefficients.
 
-    Also return a factor for its standard errors. That is 1 unless the terms ran out while they still
-    mattered, and then takes what is left out to be as large as the last two.
+    It takes `spare` terms beyond those that the data ask for, against a bias too small to show.
+    Also return a factor for the standard errors. That is 1 unless the terms ran out while they
+    still mattered, and then takes what is left out to be as large as the last two.
     """
     sd = noise.sd[start : start + x.size]
     # More terms than this would swing wildly between evenly spaced samples.
@@ -50,8 +69,42 @@ def fit_series(terms: Terms, x: Array, y: Array, noise: Noise, start: int) -> tu
     scores = q.T[:usable] / sd
     variances = 1.0 if noise.is_white else np.diagonal(noise_covariance(scores, noise, start))
     squares = (scores @ y) ** 2 / variances
-    fewest = min(_FEWEST_TERMS, usable)
+    fewest = min(terms.fewest, usable)
     needed = fewest + int(np.cumsum(squares - _PRICE)[fewest - 1 :].argmax())
-    count = min(needed + _SPARE_TERMS, usable)
-    misfit = squares[max(usable - _SPARE_TERMS, fewest) : needed].sum()
+    count = min(needed + spare, usable)
+    misfit = squares[max(usable - 2, fewest) : needed].sum()
     return np.linalg.inv(r[:count, :count]) @ scores[:count], float(np.sqrt(max(misfit, 1)))
+
+
+def apex_limits(
+    grid: Array,
+    basis: Array,
+    coefficients: Array,
+    best: int,
+    weights: Array,
+    noise: Noise,
+    start: int,
+    dof: float,
+    level: float,
+) -> Limits:
+    """Return where ``basis @ coefficients`` has its top, which is near ``grid[best]``.
+
+    It may be wherever the slope may be zero and the curve as high as at its best. `weights` turn
+    the noise from `start` on into the coefficients' errors.
+    """
+    pitch, inner, g = grid[1] - grid[0], grid[1:-1], basis @ coefficients
+    slopes = (basis[2:] - basis[:-2]) / (2 * pitch)
+    slope = slopes @ coefficients
+    bend = max(2 * g[best] - g[best - 1] - g[best + 1], 1e-12 * abs(g[best])) / pitch**2
+    apex = grid[best] + min(max(slope[best - 1] / bend, -pitch), pitch)
+    covariance = noise_covariance(weights, noise, start)
+    slope_sd, fall_sd = (
+        np.sqrt(np.maximum(((rows @ covariance) * rows).sum(axis=1), 0))
+        for rows in (slopes, basis[1:-1] - basis[best])
+    )
+    # Replicates know one sum's variance better than their stationary model does.
+    reach = sum_reach(slopes[best - 1] @ weights, noise, start, dof, level)
+    q = reach / slope_sd[best - 1]
+    possible = inner[(np.abs(slope) <= q * slope_sd) & (g[best] - g[1:-1] <= q * fall_sd)]
+    lower, upper = max(apex - reach / bend, grid[0]), min(apex + reach / bend, grid[-1])
+    return float(apex), float(possible.min(initial=lower)), float(possible.max(initial=upper))
