@@ -67,7 +67,8 @@ def plot_crossings(
     """Draw the band, a line at each value, and on it the interval for its crossing."""
     ax = plot_band(band, ax, **look)
     for value, crossing in crossings:
-        ax.axhline(value, color=style.GREY, linestyle="--", linewidth=0.8)
+        if band.lower.min() <= value <= band.upper.max():
+            ax.axhline(value, color=style.GREY, linestyle="--", linewidth=0.8)
         if crossing:
             _mark(ax, _places(ax, crossing).tolist(), [value] * 3, "crossing")
     style.legend_above(ax)

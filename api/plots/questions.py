@@ -11,12 +11,14 @@ from wavecred.plots import style
 from wavecred.plots.band import plot_band
 from wavecred.plots.drawn import Band, Departures, Finding
 from wavecred.plots.look import Look
+from wavecred.plots.overlay import layers
 from wavecred.plots.thinning import envelope, extremes
 from wavecred.wavelets.arrays import Array
 
 _PURPLE = "#CC79A7"
 _BAR_HEIGHTS = 0.05, 0.02  # in the axes' height
 _ROOM_FOR_BARS = 0.07
+_LIFT_PER_CURVE = 0.06
 _MOST_VECTOR_MARKS = 2000
 
 
@@ -80,6 +82,7 @@ def _draw_bars(ax: Axes, ups: Sequence[Finding], downs: Sequence[Finding]) -> No
     if not ups and not downs:
         return
     bottom, top = ax.get_ylim()
+    lift = _LIFT_PER_CURVE * (len(layers(ax)) - 1)
     ax.set_ylim(bottom - _ROOM_FOR_BARS * (top - bottom), top)
     for found, colour, height in zip(
         (ups, downs), (style.GREEN, style.RED), _BAR_HEIGHTS, strict=True
@@ -87,7 +90,7 @@ def _draw_bars(ax: Axes, ups: Sequence[Finding], downs: Sequence[Finding]) -> No
         if found:
             start, end, _ = _places(ax, found)
             ax.plot(
-                *_segments(start, end, np.full(start.size, height)),
+                *_segments(start, end, np.full(start.size, height + lift)),
                 color=colour,
                 linewidth=4,
                 solid_capstyle="butt",

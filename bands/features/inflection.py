@@ -59,6 +59,8 @@ def sharpened(
         apex = apex_limits(grid, basis, coefficients, best, weights, *law)
         found.append([apex, (slope, slope - reach, slope + reach)])
     position, size = ((fits[0, 0], fits.min(), fits.max()) for fits in np.swapaxes(found, 0, 1))
+    # A fine wave on the hump, which the series smooths over, may be real.
+    position = position[0], min(position[1], vague.position[0]), max(position[2], vague.position[0])
     pairs = (position, vague.position), (size, vague.size)
     agree = all(wide[1] <= narrow[0] <= wide[2] for narrow, wide in pairs)
     narrower = position[2] - position[1] < vague.position[2] - vague.position[1]

@@ -12,7 +12,10 @@ import numpy as np
 
 from wavecred.bands.critical.scan import scan_threshold
 from wavecred.bands.curves.local_means import LocalMeans
+from wavecred.bayes.posterior import scale_nodes
 from wavecred.wavelets.arrays import Array, Indices
+
+_FACTORS = np.geomspace(1, 1000, 300)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,14 +46,34 @@ def find_changes(means: LocalMeans, dof: float, level: float) -> tuple[Changes, 
     # By Šidák's inequality the lengths' levels multiply. Equal shares keep the many short runs
     # from setting the threshold for the few long ones.
     each = level ** (1 / len(lengths))
+    thresholds = np.zeros(len(lengths))
+    for place, length in enumerate(lengths):
+        steps = n - 2 * length
+        correlation = _shifted_correlation(means, length) if steps else np.ones(0)
+        thresholds[place] = scan_threshold(correlation, means.memory, np.inf, each, repeats=steps)
+    thresholds *= _scale_allowance(thresholds, dof, level)
     stops, strengths = np.full((2, n), n + 1), np.zeros((2, n))
-    for length in reversed(lengths):
+    for length, q in zip(lengths[::-1], thresholds[::-1], strict=True):
         z = standardised_differences(means, length)
-        correlation = _shifted_correlation(means, length) if z.size > 1 else np.ones(0)
-        q = scan_threshold(correlation, means.memory, dof, each, repeats=z.size - 1)
         for side, found in enumerate((np.flatnonzero(z > q), np.flatnonzero(z < -q))):
             stops[side, found], strengths[side, found] = found + 2 * length, np.abs(z[found])
     return _shortest(stops[0], strengths[0]), _shortest(stops[1], strengths[1])
+
+
+def _scale_allowance(thresholds: Array, dof: float, level: float) -> float:
+    """Return the factor on thresholds for known noise that pays for an estimated scale.
+
+    All lengths share that scale, so it is paid for once. Each threshold's hazard is taken to fall
+    as a normal density does.
+    """
+    if np.isinf(dof):
+        return 1.0
+    scales, weights = scale_nodes(dof, 0.04)
+    squares = np.geomspace(0.05, 1e8, 400)
+    fall = np.exp(-np.outer(squares - 1, thresholds**2).clip(max=1400) / 2).mean(axis=1)
+    log_falls = np.interp((_FACTORS[:, None] / scales) ** 2, squares, np.log(fall))
+    missed = -np.expm1(np.log(level) * np.exp(log_falls)) @ weights
+    return float(np.interp(-np.log1p(-level), -np.log(missed + 1e-300), _FACTORS))
 
 
 def standardised_differences(means: LocalMeans, length: int) -> Array:
