@@ -14,7 +14,7 @@ from wavecred.bands.critical.values import check_level
 from wavecred.bands.curves.sample_means import local_dof, sample_weights
 from wavecred.bands.features.extreme import USUAL_DRAWS, extreme
 from wavecred.bands.features.inflection import sharpened
-from wavecred.bands.features.rates import Slopes, carried, gradient, posterior_slopes
+from wavecred.bands.features.rates import Gradient, Slopes, carried, posterior_slopes
 from wavecred.bands.features.window_slopes import SlopeWindows
 from wavecred.plots.look import Look
 from wavecred.questions.arguments import Place, Values, Width, range_in_x, values_at, width_in_x
@@ -75,13 +75,13 @@ class Derivative(Result):
     def of(self, f: Values) -> Array:
         """Return what the band covers if the curve is `f`: a function, or values on the fit's x.
 
-        That is ``np.gradient(f, x)``, or with a width the least-squares slope in each window. For
-        a growth rate, give the logarithm.
+        That is ``np.gradient(f, x)``, passing over neighbours that all but coincide; or with a
+        width, the least-squares slope in each window. For a growth rate, give the logarithm.
         """
         view = self._view
         x, values = view.axis.numbers(view.x), values_at(f, view.x, "the curve", view.curve)
         if self._windows is None:
-            return gradient(values, x)
+            return Gradient.on(x)(values)
         return self._windows.slopes(np.interp(view.inference.possibly_real.x, x, values))
 
     def departures(self, reference: Values = 0.0, level: float = 0.95) -> Departures:
@@ -161,7 +161,7 @@ def steepest(
     posterior, x = inference.posterior, inference.posterior_x
     inside = points_within(x, low, high)
     if falling is None:
-        slopes = gradient(posterior.mean, x)[inside]
+        slopes = Gradient.on(x)(posterior.mean)[inside]
         falling = bool(-slopes.min() > slopes.max())
     sign, rng = -1 if falling else 1, np.random.default_rng(0)
     found = extreme(posterior, x, inside, sign, level, USUAL_DRAWS, rng, of_slope=True)

@@ -7,7 +7,7 @@ import numpy as np
 from wavecred.bands.critical.scan import scan_threshold
 from wavecred.bands.features.draws import neighbour_correlations, variances_from_draws
 from wavecred.bands.features.linear import Limits, student_quantile
-from wavecred.bands.features.rates import COUNT_EVERY_EXIT, gradient
+from wavecred.bands.features.rates import COUNT_EVERY_EXIT, Gradient
 from wavecred.bayes.posterior import Posterior
 from wavecred.wavelets.arrays import Array, Indices
 
@@ -41,9 +41,10 @@ def extreme(
     certain. They only give variances here: the position may be wherever the curve is not shown to
     be lower than at its best, and the size lies in a simultaneous band over that stretch.
     """
+    gradient = Gradient.on(x) if of_slope else None
 
     def read(curves: Array) -> Array:
-        return sign * (gradient(curves, x) if of_slope else curves)[..., inside]
+        return sign * (gradient(curves) if gradient else curves)[..., inside]
 
     along, mean = x[inside], read(posterior.mean)
     best = int(mean.argmax())

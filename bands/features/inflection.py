@@ -13,7 +13,7 @@ from wavecred.bands.features.extreme import Extreme
 from wavecred.bands.features.linear import sum_reach
 from wavecred.bands.features.outlines import CORE, between, half_crossings
 from wavecred.bands.features.profiles import FWHM_PER_SD, GRID, StepTerms, apex_limits, fit_series
-from wavecred.bands.features.rates import gradient
+from wavecred.bands.features.rates import Gradient
 from wavecred.bayes.inference import Inference
 from wavecred.wavelets.arrays import Array
 
@@ -30,7 +30,7 @@ def sharpened(
     rival. The result must also lie within the posterior's limits, which catch a poor fit.
     """
     along = inference.posterior_x
-    slopes = sign * gradient(inference.posterior.mean, along)
+    slopes = sign * Gradient.on(along)(inference.posterior.mean)
     top = int(np.abs(along - vague.position[0]).argmin())
     left, right = half_crossings(along, slopes, top)
     if slopes[top] <= 0 or left <= along[0] or right >= along[-1]:

@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from wavecred.bands.critical.scan import scan_threshold
 from wavecred.bands.features.draws import neighbour_correlations, variances_from_draws
 from wavecred.bayes.derived import lagged_covariance
 from wavecred.bayes.posterior import Posterior
-from wavecred.wavelets.arrays import Array
+from wavecred.wavelets.arrays import Array, Indices
 
 COUNT_EVERY_EXIT = 1e9  # as the steps' memory, which is safe however smooth the draws are
+_LEAST_STEP = 0.85  # of the median step nearby; the months of a year all pass
+_FARTHEST = 4  # samples to a neighbour
 _DRAWS = 200  # for a posterior that cannot give its covariances
 
 
@@ -29,34 +32,77 @@ class Slopes:
         return scan_threshold(self.correlations, self.memory, self.dof, level)
 
 
-def gradient(f: Array, x: Array) -> Array:
-    """Return ``np.gradient`` along the last axis."""
-    steps = np.diff(x)
-    rises = np.diff(f) / steps
-    later = steps[:-1] / (steps[:-1] + steps[1:])
-    inner = rises[..., :-1] * (1 - later) + rises[..., 1:] * later
-    return np.concatenate([rises[..., :1], inner, rises[..., -1:]], axis=-1)
+@dataclass(frozen=True, eq=False)
+class Gradient:
+    """The slope at each sample of the parabola through it and two neighbours, as in np.gradient.
+
+    A neighbour much nearer than is usual there gives way to the next, since the slope between
+    two samples that all but coincide is all noise. Both arrays have the shape (3, n).
+    """
+
+    points: Indices
+    weights: Array
+
+    @staticmethod
+    def on(x: Array) -> "Gradient":
+        own, steps = np.arange(x.size), np.diff(x)
+        least = np.zeros(x.size)
+        if steps.min() < _LEAST_STEP * steps.max():
+            padded = np.pad(steps, _FARTHEST, "reflect")
+            least = _LEAST_STEP * np.median(sliding_window_view(padded, 2 * _FARTHEST), axis=1)
+        left = np.clip(x.searchsorted(x - least, "right") - 1, own - _FARTHEST, own - 1)
+        right = np.clip(x.searchsorted(x + least), own + 1, own + _FARTHEST)
+        # With no neighbour on one side, the slope is the other side's chord.
+        left, right = np.where(left < 0, own, left), np.where(right >= x.size, own, right)
+        right = np.where(left == right, x.size - 1, right)
+        before, after = x - x[left], x[right] - x
+        later = np.where(after > 0, np.where(before > 0, before / (before + after), 1), 0)
+        first = (later - 1) / np.where(before > 0, before, 1)
+        last = later / np.where(after > 0, after, 1)
+        return Gradient(np.array([left, own, right]), np.array([first, -first - last, last]))
+
+    def __call__(self, f: Array) -> Array:
+        """Return the slopes along the last axis."""
+        (left, _, right), (first, _, last) = self.points, self.weights
+        return first * (f.take(left, axis=-1) - f) + last * (f.take(right, axis=-1) - f)
+
+    @property
+    def span(self) -> int:
+        """The greatest lag between the samples of two neighbouring slopes."""
+        left, _, right = self.points
+        return int(max((right[1:] - left[:-1]).max(), (right - left).max() + 1))
+
+    def covariance(self, table: Array, lag: int) -> Array:
+        """Return Cov(slope[i], slope[i + lag]), where ``table[k, i]`` is Cov(f[i], f[i + k])."""
+        count = self.points.shape[1] - lag
+        total = np.zeros(count)
+        for i, first in zip(self.points[:, :count], self.weights[:, :count], strict=True):
+            for j, second in zip(self.points[:, lag:], self.weights[:, lag:], strict=True):
+                total += first * second * table[np.abs(j - i), np.minimum(i, j)]
+        return total
 
 
 def posterior_slopes(posterior: Posterior, x: Array) -> Slopes:
-    """Return the law of ``gradient(f, x)``."""
-    lags = [lagged_covariance(posterior, lag) for lag in range(4)]
-    known, dof = [lag for lag in lags if lag is not None], posterior.dof
+    """Return the law of the `Gradient` on the posterior's points."""
+    gradient, dof = Gradient.on(x), posterior.dof
+    lags = [lagged_covariance(posterior, lag) for lag in range(min(gradient.span + 1, x.size))]
+    known = [np.pad(values, (0, lag)) for lag, values in enumerate(lags) if values is not None]
     variance: Array
     steps: Array
     if len(known) == len(lags):
-        variance, shared = (_gradient_covariance(known, x, lag) for lag in (0, 1))
-        variance = np.maximum(variance, np.finfo(float).eps * known[0] / np.gradient(x) ** 2)
+        variance, shared = (gradient.covariance(np.array(known), lag) for lag in (0, 1))
+        rounding = np.finfo(float).eps * known[0] * (gradient.weights**2).sum(axis=0)
+        variance = np.maximum(variance, rounding)
         steps = variance[1:] + variance[:-1] - 2 * shared
     else:
 
         def measure(curves: Array) -> tuple[Array, Array]:
-            return (slopes := gradient(curves, x)), np.diff(slopes)
+            return (slopes := gradient(curves)), np.diff(slopes)
 
         variance, steps = variances_from_draws(posterior, measure, _DRAWS, np.random.default_rng(0))
         dof = 1 / (1 / dof + 1 / _DRAWS)
     correlations = neighbour_correlations(variance, steps)
-    return Slopes(gradient(posterior.mean, x), np.sqrt(variance), correlations, dof)
+    return Slopes(gradient(posterior.mean), np.sqrt(variance), correlations, dof)
 
 
 def carried(slopes: Array, reach: Array, x: Array, grid: Array) -> tuple[Array, Array]:
@@ -73,18 +119,3 @@ def carried(slopes: Array, reach: Array, x: Array, grid: Array) -> tuple[Array, 
     nearby = np.maximum(np.maximum(np.r_[0, change[:-1]], change), np.r_[change[1:], 0])
     slack = 2 * along * (1 - along) * nearby[left]
     return np.interp(grid, x, slopes), np.interp(grid, x, reach) + slack
-
-
-def _gradient_covariance(lags: list[Array], x: Array, lag: int) -> Array:
-    """Return Cov(slope[i], slope[i + lag]) from the curve's covariances at lags 0 to 3."""
-    n = x.size
-    # Each slope takes three neighbours, so three combs with every third point set give the weights.
-    combs = gradient((np.arange(n) % 3 == np.arange(3)[:, None]).astype(float), x)
-    weights = [combs[(np.arange(n) + offset) % 3, np.arange(n)] for offset in (-1, 0, 1)]
-    padded = [np.pad(values, (1, 4)) for values in lags]
-    total = np.zeros(n - lag)
-    for j, first in enumerate(weights):
-        for k, second in enumerate(weights):
-            covariance = padded[abs(lag + k - j)][min(j, lag + k) :][: n - lag]
-            total += first[: n - lag] * second[lag:] * covariance
-    return total

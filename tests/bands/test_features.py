@@ -9,7 +9,7 @@ from scipy import linalg, stats
 
 from wavecred.bands.features.crossing import first_crossing
 from wavecred.bands.features.linear import Linearised, noise_covariance, ratio_limits
-from wavecred.bands.features.rates import gradient, posterior_slopes
+from wavecred.bands.features.rates import Gradient, posterior_slopes
 from wavecred.bands.features.window_slopes import SlopeWindows
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.posterior import PosteriorDefaults
@@ -49,13 +49,17 @@ class Normal(PosteriorDefaults):
         return rng.multivariate_normal(self.mean, self.matrix, count)
 
 
-def test_gradient_is_numpys():
-    assert_allclose(gradient(np.array([SD, SD**2]), UNEVEN)[1], np.gradient(SD**2, UNEVEN))
+def test_gradient_is_numpys_but_passes_over_a_near_tie():
+    months = np.cumsum(RNG.choice([28.0, 30, 31, 31, 31], N))
+    assert_allclose(Gradient.on(months)(np.array([SD, SD**2]))[1], np.gradient(SD**2, months))
+    tied = np.insert(months, 10, months[10] - 1e-6)
+    assert np.abs(Gradient.on(tied).weights).max() < 1 / 25
+    assert_allclose(Gradient.on(UNEVEN)(UNEVEN**2)[3:-3], 2 * UNEVEN[3:-3])
 
 
 @pytest.mark.parametrize(("tells", "tolerance"), [(True, 1e-9), (False, 0.3)])
 def test_posterior_slopes(tells, tolerance):
-    matrix, taking = dense(Noise(SD, 0.8 ** np.arange(N))), np.gradient(np.eye(N), UNEVEN, axis=0)
+    matrix, taking = dense(Noise(SD, 0.8 ** np.arange(N))), Gradient.on(UNEVEN)(np.eye(N)).T
     slopes, expected = posterior_slopes(Normal(matrix, tells), UNEVEN), taking @ matrix @ taking.T
     assert_allclose(slopes.sd, np.sqrt(np.diag(expected)), rtol=tolerance)
     assert_allclose(slopes.correlations, neighbours(expected), atol=tolerance)
