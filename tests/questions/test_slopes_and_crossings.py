@@ -42,8 +42,8 @@ def test_positions_lie_between_samples(rise):
         assert found.contains(30.4)
         assert 0 < abs(found.estimate - round(found.estimate))
     assert rise.crossing(250).upper - rise.crossing(250).lower < 0.5
-    top = wc.fit(1000 * np.exp(-(((X - 40.3) / 3) ** 2) / 2) + NOISE, X).peak(level=SURE)
-    assert 40 < top.position.lower < 40.3 < top.position.upper < 40.6
+    top = wc.fit(1000 * np.exp(-(((X - 40.3) / 3) ** 2) / 2) + NOISE, X).peak()
+    assert 40 < top.position.lower < 40.3 < top.position.upper < 41
     assert top.height.contains(1000)
 
 

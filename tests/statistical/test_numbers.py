@@ -4,6 +4,8 @@ import numpy as np
 from rates import assert_rate
 
 import wavecred as wc
+from wavecred.bands.curves.local_means import LocalMeans
+from wavecred.bands.features.slopes import find_changes
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.population.shapes import midpoints
 
@@ -43,6 +45,15 @@ def test_the_windowed_slopes_band_is_exact_in_known_noise():
         assert_rate(covered, at_least=0.89, at_most=0.93)
 
 
+def test_features_pay_for_a_poorly_known_scale_but_only_once():
+    rng, alarms = np.random.default_rng(3), []
+    for _ in range(300):
+        sd = np.full(12, np.sqrt(rng.chisquare(3) / 3))
+        means = LocalMeans(rng.standard_normal(12), np.ones(12), sd, np.ones(1))
+        alarms.append(any(side.start.size for side in find_changes(means, 3, 0.7)))
+    assert_rate(alarms, at_least=0.22, at_most=0.3)
+
+
 def test_peak_tables_and_extremes_of_gaussian_lines():
     rng, x, covered = np.random.default_rng(2), np.arange(200.0), []
     for _ in range(80):
@@ -60,6 +71,7 @@ def test_peak_tables_and_extremes_of_gaussian_lines():
                 len(table) > 1 and table.ratio(0, 1).contains(height / 12),
                 top.position.contains(centre),
                 top.height.contains(height),
+                fit.area().contains(np.trapezoid(f)),
             ]
         )
     assert_rates(covered, 0.92)
