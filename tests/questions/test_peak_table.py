@@ -124,7 +124,7 @@ def test_a_long_table_prints_and_labels_its_largest():
 def test_the_command(tmp_path, capsys):
     y = THREE + np.random.default_rng(0).standard_normal(600)
     pd.DataFrame({"x": X, "y": y}).to_csv(path := tmp_path / "in.csv", index=False)
-    options = "--sort height --min-height 150 --ratio 1 0".split()
+    options = ["--sort", "height", "--min-height", "150", "--ratio", "1", "0"]
     outputs = ["--out", str(out := tmp_path / "out.csv"), "--plot", str(tmp_path / "out.png")]
     assert main(["peaks", str(path), *options, *outputs]) == 0
     assert_allclose(pd.read_csv(out)["height"], [500, 200], atol=4)

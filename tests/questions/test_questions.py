@@ -1,6 +1,6 @@
 """The questions, as users put them in Python."""
 
-from datetime import date, timedelta
+from datetime import date
 from pathlib import Path
 
 import numpy as np

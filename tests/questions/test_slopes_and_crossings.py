@@ -40,7 +40,7 @@ def test_a_windows_slope_is_the_least_squares_line(rise):
 def test_positions_lie_between_samples(rise):
     for found in (rise.crossing(250, SURE), rise.steepest(level=SURE).position):
         assert found.contains(30.4)
-        assert 0 < abs(found.estimate - round(found.estimate))
+        assert abs(found.estimate - round(found.estimate)) > 0
     assert rise.crossing(250).upper - rise.crossing(250).lower < 0.5
     top = wc.fit(1000 * np.exp(-(((X - 40.3) / 3) ** 2) / 2) + NOISE, X).peak()
     assert 40 < top.position.lower < 40.3 < top.position.upper < 41
