@@ -4,12 +4,10 @@ An area is linear in the curve, so under a flat prior its posterior is exact and
 coverage. A prior that shrinks gains next to nothing here, and moves area across the range's ends.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
-from wavecred.bands.features.linear import noise_covariance, student_quantile
 from wavecred.bayes.inference import Inference
+from wavecred.bayes.noise.pooling import student
 from wavecred.bayes.posterior import Posterior
 from wavecred.bayes.sampling.interpolation import bridge
 from wavecred.bayes.sampling.observations import Observations
@@ -26,7 +24,7 @@ def area_limits(
     samples = inference.samples
     readings = [samples.without_outliers()]
     if inference.spans_outliers and samples.outliers.size:
-        readings.append(replace(samples, outliers=samples.outliers[:0]).without_outliers())
+        readings.append(samples)
     found = np.array([area_interval(data, start, end, unseen, level) for data in readings])
     return float(found[0, 0]), float(found.min()), float(found.max())
 
@@ -48,8 +46,8 @@ def area_interval(
 ) -> tuple[float, float, float]:
     """Return the area's estimate and limits; `unseen` is the variance from between the samples."""
     weights = trapezoid_weights(data.x, start, end)
-    variance = noise_covariance(weights[None], data.noise)[0, 0]
-    reach = student_quantile(data.noise.dof, level) * np.sqrt(variance + unseen)
+    variance, dof = data.noise.of_sums(weights[None])
+    reach = student(dof, level) * np.sqrt(variance[0, 0] + unseen)
     area = float(weights @ data.y)
     return area, area - float(reach), area + float(reach)
 

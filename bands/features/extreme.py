@@ -6,8 +6,9 @@ import numpy as np
 
 from wavecred.bands.critical.scan import scan_threshold
 from wavecred.bands.features.draws import neighbour_correlations, variances_from_draws
-from wavecred.bands.features.linear import Limits, student_quantile
+from wavecred.bands.features.linear import Limits
 from wavecred.bands.features.rates import COUNT_EVERY_EXIT, Gradient
+from wavecred.bayes.noise.pooling import student
 from wavecred.bayes.posterior import Posterior
 from wavecred.wavelets.arrays import Array, Indices
 
@@ -62,11 +63,9 @@ def extreme(
     variance, steps, lead, tilt = variances_from_draws(posterior.first_reading, measure, draws, rng)
     correlations, dof = neighbour_correlations(variance, steps), 1 / (1 / posterior.dof + 1 / draws)
     # Only a lead in one direction rules a place out.
-    margin = (
-        student_quantile(dof, max(2 * level - 1, level / 2)) * np.sqrt(lead) + mean - mean[best]
-    )
+    margin = student(dof, max(2 * level - 1, level / 2)) * np.sqrt(lead) + mean - mean[best]
     first, last = np.flatnonzero(margin >= 0)[[0, -1]]
-    reach = student_quantile(dof, level) * float(np.sqrt(tilt))
+    reach = student(dof, level) * float(np.sqrt(tilt))
     apex, low, high, gain = _between_samples(along, mean, best, parabola @ mean[three], reach)
     if first < best:
         low = min(low, _edge(along, margin, first, -1))

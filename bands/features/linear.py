@@ -1,11 +1,11 @@
-"""The law of weighted sums of the samples, under the noise model."""
+"""Intervals for weighted sums of the samples, under the noise model."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
 
-from wavecred.bayes.noise.model import Noise, power_spectrum
+from wavecred.bayes.noise.model import Noise
+from wavecred.bayes.noise.pooling import student
 from wavecred.wavelets.arrays import Array
 
 Limits = tuple[float, float, float]  # estimate, lower, upper
@@ -20,27 +20,13 @@ class Linearised:
     weights: Array
 
 
-def noise_covariance(weights: Array, noise: Noise, start: int = 0) -> Array:
-    """Return the covariance of ``weights @ noise[start:]``, for rows of weights."""
-    points = weights.shape[1]
-    spread = weights * noise.sd[start : start + points]
-    if noise.is_white:
-        return np.asarray(spread @ spread.T)
-    correlation = noise.correlation[:points]
-    length = 1 << (points + correlation.size).bit_length()
-    coloured = np.fft.irfft(np.fft.rfft(spread, length) * power_spectrum(correlation, length))
-    return np.asarray(coloured[:, :points] @ spread.T)
-
-
 def sum_reach(weights: Array, noise: Noise, start: int, dof: float, level: float) -> float:
-    """Return how far the interval for one weighted sum of the samples from `start` reaches."""
-    variance = noise_covariance(weights[None], noise, start)[0, 0]
-    return student_quantile(dof, level) * float(np.sqrt(max(variance, 0)))
+    """Return how far the interval for one weighted sum of the samples from `start` reaches.
 
-
-def student_quantile(dof: float, level: float) -> float:
-    """Return how many estimated sds a central interval reaches."""
-    return float(-stdtrit(min(dof, 1e12), (1 - level) / 2))
+    `dof` are those of the noise's sd there, which may be fewer than for the whole curve.
+    """
+    variance, own_dof = noise.of_sums(weights[None], start)
+    return student(min(dof, own_dof), level) * float(np.sqrt(max(variance[0, 0], 0)))
 
 
 def ratio_limits(above: Linearised, below: Linearised, noise: Noise, level: float) -> Limits:
@@ -49,10 +35,10 @@ def ratio_limits(above: Linearised, below: Linearised, noise: Noise, level: floa
     weights = np.zeros((2, max(part.start + part.weights.size for part in (above, below)) - start))
     for row, part in zip(weights, (above, below), strict=True):
         row[part.start - start :][: part.weights.size] = part.weights
-    q = student_quantile(noise.dof, level)
+    covariance, dof = noise.of_sums(weights, start)
     values = np.array([above.value, below.value])
-    # The limits are the roots in r of (above - r below)² = q² Var(above - r below).
-    (c, b), (_, a) = np.outer(values, values) - q**2 * noise_covariance(weights, noise, start)
+    # The limits are the roots in r of (above - r below)² = t² Var(above - r below).
+    (c, b), (_, a) = np.outer(values, values) - student(dof, level) ** 2 * covariance
     if a <= 0:
         return above.value / below.value if below.value else np.nan, -np.inf, np.inf
     reach = np.sqrt(max(b * b - a * c, 0))

@@ -10,8 +10,9 @@ from typing import ClassVar
 import numpy as np
 from scipy.special import ndtr
 
-from wavecred.bands.features.linear import Limits, noise_covariance, sum_reach
+from wavecred.bands.features.linear import Limits, sum_reach
 from wavecred.bayes.noise.model import Noise
+from wavecred.bayes.noise.pooling import student
 from wavecred.wavelets.arrays import Array
 
 FWHM_PER_SD = 2.3548
@@ -67,7 +68,8 @@ def fit_series(
     sizes = np.abs(np.diagonal(r))
     usable = int(np.logical_and.accumulate(sizes * _MOST_GAIN > sizes[0]).sum())
     scores = q.T[:usable] / sd
-    variances = 1.0 if noise.is_white else np.diagonal(noise_covariance(scores, noise, start))
+    covariance, dof = noise.of_sums(scores, start)
+    variances = np.maximum(np.diagonal(covariance), 1e-12) * (student(dof) / student(np.inf)) ** 2
     squares = (scores @ y) ** 2 / variances
     fewest = min(terms.fewest, usable)
     needed = fewest + int(np.cumsum(squares - _PRICE)[fewest - 1 :].argmax())
@@ -97,14 +99,13 @@ def apex_limits(
     slope = slopes @ coefficients
     bend = max(2 * g[best] - g[best - 1] - g[best + 1], 1e-12 * abs(g[best])) / pitch**2
     apex = grid[best] + min(max(slope[best - 1] / bend, -pitch), pitch)
-    covariance = noise_covariance(weights, noise, start)
+    covariance = noise.of_sums(weights, start)[0]
     slope_sd, fall_sd = (
         np.sqrt(np.maximum(((rows @ covariance) * rows).sum(axis=1), 0))
         for rows in (slopes, basis[1:-1] - basis[best])
     )
-    # Replicates know one sum's variance better than their stationary model does.
     reach = sum_reach(slopes[best - 1] @ weights, noise, start, dof, level)
-    q = reach / slope_sd[best - 1]
+    q = reach / max(slope_sd[best - 1], 1e-300)
     possible = inner[(np.abs(slope) <= q * slope_sd) & (g[best] - g[1:-1] <= q * fall_sd)]
     lower, upper = max(apex - reach / bend, grid[0]), min(apex + reach / bend, grid[-1])
     return float(apex), float(possible.min(initial=lower)), float(possible.max(initial=upper))

@@ -46,7 +46,7 @@ class Gradient:
     @staticmethod
     def on(x: Array) -> "Gradient":
         own, steps = np.arange(x.size), np.diff(x)
-        least = np.zeros(x.size)
+        least: Array = np.zeros(x.size)
         if steps.min() < _LEAST_STEP * steps.max():
             padded = np.pad(steps, _FARTHEST, "reflect")
             least = _LEAST_STEP * np.median(sliding_window_view(padded, 2 * _FARTHEST), axis=1)

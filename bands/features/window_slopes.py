@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from wavecred.bands.curves.local_means import RangeSums
-from wavecred.bands.features.linear import noise_covariance
 from wavecred.bands.features.rates import Slopes
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.sampling.observations import Observations
@@ -94,5 +93,5 @@ def _step_factor(correlation: Array, length: int) -> float:
     ramp = np.append(np.arange(length) - (length - 1) / 2, 0)
     taps = np.array([ramp, np.diff(ramp, prepend=0)])
     noise = Noise(np.ones(ramp.size), correlation)
-    factors = np.diagonal(noise_covariance(taps, noise)) / (taps**2).sum(axis=1)
+    factors = np.diagonal(noise.of_sums(taps)[0]) / (taps**2).sum(axis=1)
     return float(factors[1] / factors[0])

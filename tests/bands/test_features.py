@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from scipy import linalg, stats
 
 from wavecred.bands.features.crossing import first_crossing
-from wavecred.bands.features.linear import Linearised, noise_covariance, ratio_limits
+from wavecred.bands.features.linear import Linearised, ratio_limits
 from wavecred.bands.features.rates import Gradient, posterior_slopes
 from wavecred.bands.features.window_slopes import SlopeWindows
 from wavecred.bayes.noise.model import Noise
@@ -86,7 +86,7 @@ def test_window_slopes(x, noise):
 def test_noise_covariance_of_a_stretch():
     noise, weights = Noise(SD, 0.9 ** np.arange(30)), RNG.normal(size=(3, 12))
     expected = weights @ dense(noise)[7:19, 7:19] @ weights.T
-    assert_allclose(noise_covariance(weights, noise, 7), expected)
+    assert_allclose(noise.of_sums(weights, 7)[0], expected)
 
 
 def test_ratio_limits_invert_students_test():

@@ -38,7 +38,7 @@ def test_the_numbers_are_the_lines_own(three):
         wanted = centre, height, 2.35482 * sd, 2.50663 * sd * height
         assert all(getattr(row, m).contains(v) for m, v in zip(MEASURES, wanted, strict=True))
         assert 0 < row.position.upper - row.position.lower < 0.5
-        assert not (row.narrow or row.overlapping or row.cut_off)
+        assert not any([row.narrow, row.overlapping, row.cut_off])
 
 
 def test_sorting_filtering_and_ratios(three):
@@ -53,7 +53,7 @@ def test_sorting_filtering_and_ratios(three):
         lambda: three.ratio(0, 1, "fwhm"),
         lambda: three.above(-1),
     ):
-        with pytest.raises(ValueError, match="not|no 3"):
+        with pytest.raises(ValueError, match=r"not|no 3"):
             ask()
 
 
@@ -83,7 +83,7 @@ def test_marks():
     f = line(8, 6, 200) + line(200, 6, 300) + line(221, 6, 300) + 80 * np.isin(X, (400, 401))
     end, left, right, spike = table = table_of(f)
     assert (end.cut_off, left.overlapping, right.overlapping, spike.narrow) == (True,) * 4
-    assert not (left.narrow or spike.overlapping)
+    assert not any([left.narrow, spike.overlapping])
     assert left.area.contains(300 * 6 * 2.50663)
     assert "too narrow to tell from a glitch" in repr(table).splitlines()[5]
 

@@ -54,6 +54,16 @@ def test_features_pay_for_a_poorly_known_scale_but_only_once():
     assert_rate(alarms, at_least=0.22, at_most=0.3)
 
 
+def test_peak_tables_of_replicates_that_differ_in_gain_and_place():
+    rng, x, covered = np.random.default_rng(4), np.arange(100.0), []
+    for _ in range(50):
+        gains, shifts = rng.normal(1, 0.1, (6, 1)), rng.normal(0, 0.3, (6, 1))
+        scans = 100 * gains * np.exp(-(((x - 50 - shifts) / 4) ** 2) / 2)
+        row = wc.fit_replicates(scans + rng.standard_normal(scans.shape), x).peak_table()[0]
+        covered.append([row.position.contains(50), row.area.contains(400 * 2.50663)])
+    assert_rates(covered, 0.92)
+
+
 def test_peak_tables_and_extremes_of_gaussian_lines():
     rng, x, covered = np.random.default_rng(2), np.arange(200.0), []
     for _ in range(80):
