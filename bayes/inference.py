@@ -1,6 +1,6 @@
 """All that is known of one curve: what every question starts from."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -77,3 +77,14 @@ class Inference(Immutable):
             posterior = TwoReadings(posterior, at, data.y[spanned], data.noise.sd[spanned])
         shown = slice(None) if points.size == where.size else np.searchsorted(points, where)
         return posterior, shown
+
+
+@dataclass(frozen=True, eq=False)
+class Cautious(Inference):
+    """An `Inference` whose samples' noise errs on the safe side; `noise` describes it best."""
+
+    plain_noise: Noise = field(kw_only=True)
+
+    @property
+    def noise(self) -> Noise:
+        return self.plain_noise

@@ -5,29 +5,28 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from wavecred.bayes.inference import Inference
+from wavecred.bayes.inference import Cautious
 from wavecred.bayes.noise.model import Noise, power_spectrum
-from wavecred.bayes.noise.pooling import USUAL_LEVEL, student
+from wavecred.bayes.noise.pooling import student
 from wavecred.bayes.noise.spread import Spread, split
 from wavecred.bayes.noise.unstationary import noises_of
 from wavecred.bayes.pipeline import denoise
-from wavecred.bayes.point_offsets import WithPointOffsets
-from wavecred.bayes.posterior import FittedPosterior
 from wavecred.bayes.sampling.alignment import bridged
 from wavecred.bayes.sampling.observations import Observations
 from wavecred.bayes.sampling.rounding import rounding_step
-from wavecred.bayes.shared import Field, Unsmoothed, WithShared
+from wavecred.bayes.shared import Unsmoothed, WithShared, with_texture
 from wavecred.wavelets.arrays import Array, Mask
 from wavecred.wavelets.octaves import cosine_transform
 
 _SPARSE_LEVEL = 0.98  # at which a stretch with fewer curves is made as safe as the rest
 _UNSEEN_TEXTURE = 0.7  # standard errors, added to the estimate
-_HANDICAP = 2.0
+_AUDIBLE = 0.3  # of white noise's power
+_HANDICAP = 2.0  # in `breadth`, for two curves of pure floor
 _WORTH_SMOOTHING = 0.02  # the floor's share of the variance
 
 
 @dataclass(frozen=True, eq=False)
-class MeanInference(Inference):
+class MeanInference(Cautious):
     """An `Inference` from several curves.
 
     Attributes
@@ -36,17 +35,10 @@ class MeanInference(Inference):
         On ``samples.x``, less their spikes; NaN where one has no value.
     keys : tuple or None
         Their names, if they have any.
-    plain_noise : Noise
-        The best description. That of the samples errs on the safe side, for questions.
     """
 
-    plain_noise: Noise = field(kw_only=True)
     curves: Array = field(kw_only=True)
     keys: tuple[Hashable, ...] | None = None
-
-    @property
-    def noise(self) -> Noise:
-        return self.plain_noise
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +106,9 @@ def infer_mean(x: Array, average: Average, curves: Array) -> MeanInference:
     floor = replace(floor, sd=np.sqrt(floor.sd**2 * average.filled + least))
     share = float(np.mean(np.minimum(floor.sd**2 / (spread.variance + least), 1)))
     if share > _WORTH_SMOOTHING:
-        smoothed = WithShared.of(_with_texture(denoise(x, y, floor), y, floor, spread.dof), shared)
+        inner = denoise(x, y, floor)
+        texture = _texture(y - inner.mean, floor, spread.dof)
+        smoothed = WithShared.of(with_texture(inner, y, floor.sd, texture), shared)
         # The unsmoothed band looks narrowest just when the curves hide an offset by chance.
         if smoothed.breadth() < posterior.breadth() + share * _HANDICAP / spread.dof:
             posterior = smoothed
@@ -126,24 +120,13 @@ def infer_mean(x: Array, average: Average, curves: Array) -> MeanInference:
     return MeanInference(samples, posterior, x, plain_noise=plain, curves=curves)
 
 
-def _with_texture(
-    posterior: FittedPosterior, y: Array, floor: Noise, dof: float
-) -> FittedPosterior:
-    """Allow for fine detail that every curve has, such as a detector's pattern or a hot pixel.
-
-    Smoothing takes it away with the noise, so it shows as more taken than the noise explains.
-    """
-    taken, points = (y - posterior.mean) / floor.sd, y.size
+def _texture(taken: Array, floor: Noise, dof: float) -> Array:
+    """Return the variance by which what smoothing has `taken` may exceed the noise."""
+    points = taken.size
     power = power_spectrum(floor.correlation, 2 * points)[:-1]
     # Where the noise has next to no power, a ratio to it says nothing.
-    weights = np.minimum(power, 0.3).clip(0) * (np.arange(points) >= points // 8)
-    ratio = weights @ (cosine_transform(taken) ** 2 / np.maximum(power, 1e-9)) / weights.sum()
-    chance = np.sqrt(2 * (1 + 1 / dof) * (weights @ weights)) / weights.sum()
-    texture = np.clip(ratio - 1 + _UNSEEN_TEXTURE * chance, 0, 1)
-    # From 0 to 1 as a point comes to stand out further than any of the noise's would.
-    lone = (np.abs(taken) - np.sqrt(2 * np.log(points)) + 0.7).clip(0, 1)
-    variance = texture + lone * (1 + (taken / 4) ** 2)
-    # These variances are known, so they must not bear the posterior's doubt about its scale.
-    field = Field(points * np.pi / 2, points, posterior.dof)
-    variance *= (field.normal_threshold(USUAL_LEVEL) / field.threshold(USUAL_LEVEL)) ** 2
-    return WithPointOffsets(posterior, lone**2 * taken * floor.sd / 2, variance * floor.sd**2)
+    weights = power.clip(0, _AUDIBLE) * (np.arange(points) >= points // 8)
+    weights /= weights.sum()
+    ratio = weights @ (cosine_transform(taken / floor.sd) ** 2 / np.maximum(power, 1e-9))
+    error = np.sqrt(2 * (1 + 1 / dof) * (weights @ weights))
+    return np.asarray(np.clip(ratio - 1 + _UNSEEN_TEXTURE * error + max(ratio - 1 - error, 0) / 2, 0, 1) * floor.sd**2)

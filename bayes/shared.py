@@ -19,6 +19,7 @@ from wavecred.bayes.noise.pooling import (
     student,
 )
 from wavecred.bayes.noise.spread import Spread
+from wavecred.bayes.point_offsets import WithPointOffsets
 from wavecred.bayes.posterior import FittedPosterior, PosteriorDefaults, scale_draws
 from wavecred.wavelets.arrays import Array
 
@@ -30,6 +31,7 @@ _THRESHOLDS = np.geomspace(0.01, 1e7, 200)
 _OWN_SHARE = 0.9
 _DOUBTFUL_DOF = 3.0  # with so few, a window's independent pieces count half, being estimated too
 _HIDDEN_TURN = 1.0  # radians
+_NEARLY_LONE = 0.7  # sds
 _USUAL_THRESHOLD = 4.0
 _COVERED_POINTS = 90  # percent, at which one critical value gives each point all that it needs
 
@@ -141,14 +143,31 @@ def _shifted(spread: Spread, reach: int, variance: Array, dof: float) -> Spread:
     return Spread(rows * np.sqrt(variance / (Spread(rows, dof).variance + 1e-300)), dof)
 
 
+def with_texture(
+    posterior: FittedPosterior, y: Array, sd: Array, texture: Array
+) -> WithPointOffsets:
+    """Allow for fine detail that every curve has, such as a detector's pattern or a hot pixel.
+
+    Smoothing takes it from `y` along with the noise `sd`. `texture` is its variance.
+    """
+    taken = (y - posterior.mean) / sd
+    # From 0 to 1 as a point comes to stand out further than any of the noise's would.
+    lone = (np.abs(taken) - np.sqrt(2 * np.log(y.size)) + _NEARLY_LONE).clip(0, 1)
+    variance = texture + lone * (1 + (taken / _USUAL_THRESHOLD) ** 2) * sd**2
+    # These variances are known, so they must not bear the posterior's doubt about its scale.
+    field = Field(y.size * np.pi / 2, y.size, posterior.dof)
+    relief = field.normal_threshold(USUAL_LEVEL) / field.threshold(USUAL_LEVEL)
+    return WithPointOffsets(posterior, lone**2 * taken * sd / 2, variance * relief**2)
+
+
 @dataclass(frozen=True, eq=False)
 class Unsmoothed(PosteriorDefaults):
-    """The samples as they are, with a `variance` of their own for rounding."""
+    """The samples as they are, with independent errors."""
 
     mean: Array
     variance: Array
     dof: float = np.inf
-    description: str = "flat: the mean of the curves, unsmoothed"
+    description: str = "flat: the means as they are, unsmoothed"
     assumption: str = "nothing of the curve"
 
     @property
@@ -159,7 +178,8 @@ class Unsmoothed(PosteriorDefaults):
         return np.zeros_like(self.variance[lag:]) if lag else self.variance
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
-        return self.mean + np.sqrt(self.variance) * rng.standard_normal((count, self.mean.size))
+        errors = np.sqrt(self.variance) * rng.standard_normal((count, self.mean.size))
+        return self.mean + errors * scale_draws(self.dof, count, rng)
 
 
 @dataclass(frozen=True, eq=False)

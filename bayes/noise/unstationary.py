@@ -10,7 +10,7 @@ from wavecred.bayes.noise.spread import Spread, octave_dofs, pieces, stationary_
 from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.octaves import cosine_transform, octave_gains, octaves
 
-_SCANNED_DOF = 40.0  # what the cautious noise claims; octaves with fewer are raised to match
+SCANNED_DOF = 40.0  # what the cautious noise claims; octaves with fewer are raised to match
 _SCANNED_LEVEL = 0.99  # at which they match: about what a scan asks of each of its lengths
 _LOUD_POINTS = 98  # percent
 
@@ -25,6 +25,11 @@ class SpreadNoise(Noise):
         inside = slice(start, start + weights.shape[1])
         sums = (weights * self.sd[inside]) @ self.departures.rows[:, inside].T
         return sums @ sums.T, self.departures.dof
+
+
+def scanned_doubt(dof: float) -> float:
+    """Return the factor that makes a variance with `dof` as safe as one with `SCANNED_DOF`."""
+    return max(student(dof, _SCANNED_LEVEL) / student(SCANNED_DOF, _SCANNED_LEVEL), 1) ** 2
 
 
 def noises_of(spread: Spread, least: Array, description: str) -> tuple[Noise, Noise]:
@@ -42,13 +47,13 @@ def noises_of(spread: Spread, least: Array, description: str) -> tuple[Noise, No
         dof = spread.dof * min(most, pieces(band, spread.dof))
         power = Spread(band, dof).variance / np.mean(gain**2) + 1e-12
         loudest = np.percentile(local_variance(power, spread.dof * most / points)[0], _LOUD_POINTS)
-        doubt = student(dof, _SCANNED_LEVEL) / student(_SCANNED_DOF, _SCANNED_LEVEL)
+        doubt = scanned_doubt(dof)
         nearest += gain * power.mean()
-        cautious += gain * max(loudest, power.mean()) * max(doubt, 1) ** 2
+        cautious += gain * max(loudest, power.mean()) * doubt
     # A stationary spectrum needs twice the power at zero that the first cosine shows.
     offset = 2 * np.sum(cosine_transform(unit)[:, 0] ** 2)
     nearest[0] = max(nearest[0], offset)
-    cautious[0] = max(cautious[0], offset * max(doubt, 1) ** 2)
+    cautious[0] = max(cautious[0], offset * doubt)
 
     def noise(spectrum: Array, dof: float, sd: Array | None = None) -> SpreadNoise:
         plain = stationary_noise(np.sqrt(variance), spectrum, dof, points)
@@ -56,4 +61,4 @@ def noises_of(spread: Spread, least: Array, description: str) -> tuple[Noise, No
         departures = Spread(spread.rows / sd, spread.dof)
         return SpreadNoise(sd, plain.correlation, dof, description, departures=departures)
 
-    return noise(nearest, spread.dof, np.sqrt(variance)), noise(cautious, _SCANNED_DOF)
+    return noise(nearest, spread.dof, np.sqrt(variance)), noise(cautious, SCANNED_DOF)

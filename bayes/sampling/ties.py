@@ -1,22 +1,24 @@
 """Rows at one x, averaged."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 
 import numpy as np
 
-from wavecred.bayes.noise.model import Noise
 from wavecred.wavelets.arrays import Array, Mask
 
 
 @dataclass(frozen=True, eq=False)
 class Means:
-    """At each sorted distinct x: the rows' weighted mean, its sd, their count and sum of squares."""
+    """At each sorted distinct x: the rows' weighted mean, its sd, and their count.
+
+    `scatter` is the mean's variance as the rows' differences show it, and 0 for a single row.
+    """
 
     x: Array
     y: Array
     sd: Array
     counts: Array
-    squares: Array
+    scatter: Array
 
     def where(self, kept: Mask) -> "Means":
         return self if kept.all() else Means(*(getattr(self, f.name)[kept] for f in fields(self)))
@@ -36,18 +38,6 @@ def average_ties(x: Array, y: Array, sd: Array) -> Means:
     weights = (sd.min() / sd) ** 2
     total = np.bincount(group, weights)
     mean = np.bincount(group, weights * y) / total
-    squares = np.bincount(group, (y - mean[group]) ** 2).astype(float)
-    return Means(x[first], mean, sd.min() / np.sqrt(total), np.bincount(group) * 1.0, squares)
-
-
-def sized_by_ties(noise: Noise, means: Means) -> Noise:
-    """Take the noise's scale from the scatter at tied x, which holds no signal, if it can."""
-    counts, tied = means.counts, means.counts > 1
-    dof = float((counts - 1).sum())
-    if dof < noise.dof or not noise.is_white:
-        return noise
-    standard = means.squares[tied] / (noise.sd[tied] ** 2 * counts[tied])
-    typical = np.quantile(standard / (counts[tied] - 1), 0.75)
-    calm = standard / (counts[tied] - 1) <= 12 * typical  # leaves out groups with an outlier
-    factor = standard[calm].sum() / (counts[tied][calm] - 1).sum()
-    return replace(noise, sd=noise.sd * np.sqrt(factor), dof=dof) if factor > 0 else noise
+    counts = np.bincount(group) * 1.0
+    scatter = np.bincount(group, weights * (y - mean[group]) ** 2) / total / (counts - 1).clip(1)
+    return Means(x[first], mean, sd.min() / np.sqrt(total), counts, scatter * (counts > 1))
