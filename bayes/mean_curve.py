@@ -129,4 +129,7 @@ def _texture(taken: Array, floor: Noise, dof: float) -> Array:
     weights /= weights.sum()
     ratio = weights @ (cosine_transform(taken / floor.sd) ** 2 / np.maximum(power, 1e-9))
     error = np.sqrt(2 * (1 + 1 / dof) * (weights @ weights))
-    return np.asarray(np.clip(ratio - 1 + _UNSEEN_TEXTURE * error + max(ratio - 1 - error, 0) / 2, 0, 1) * floor.sd**2)
+    return np.asarray(
+        np.clip(ratio - 1 + _UNSEEN_TEXTURE * error + max(ratio - 1 - error, 0) / 2, 0, 1)
+        * floor.sd**2
+    )

@@ -1,8 +1,8 @@
 """What tied rows share, from their scatter beside the noise that the curve of their means shows.
 
-If the two agree, the rows are independent, and their scatter adds degrees of freedom. If the scatter
-is smaller, the rows are near copies and say nothing of the noise. If it is larger, they differ in
-ways that are smooth along x, as subjects do, and that part of their mean's error cannot be smoothed.
+If the two agree, the rows are independent, and their scatter adds degrees of freedom. If the
+scatter is smaller, the rows are near copies, or have fine detail in common. If it is larger, they
+differ in ways that are smooth along x, as subjects do, which no smoothing takes from their mean.
 """
 
 from dataclasses import dataclass, replace
@@ -62,7 +62,9 @@ class Sharing:
         plain = Noise(np.sqrt(total), (1 - share) * fine + share * smooth, self.field.dof, words)
         # Ties cannot show how much of it is one offset, so a scan allows for all of it being that.
         cautious = (1 - shares.min()) * fine + most * (1 + smooth)
-        return plain, Noise(np.sqrt(total * cautious[0]), cautious / cautious[0], SCANNED_DOF, words)
+        return plain, Noise(
+            np.sqrt(total * cautious[0]), cautious / cautious[0], SCANNED_DOF, words
+        )
 
     @property
     def _rate(self) -> float:
@@ -156,7 +158,7 @@ def _score(ratios: Array, dofs: Array, sure: float) -> float:
 
 
 def _of_few(means: Means) -> Verdict:
-    """Take the noise from the ties alone. So few x cannot prove that it changes, so allow for it."""
+    """Take the noise from the ties alone. So few x cannot prove a change in it, so allow one."""
     dofs, ratios = means.counts - 1, means.scatter / means.sd**2
     sums, nearby = nearby_mean(np.stack([dofs * ratios, dofs]), 1)
     variance = np.maximum(dofs @ ratios / dofs.sum(), sums / np.maximum(nearby, 1))

@@ -56,7 +56,9 @@ def _smoothed(power: Array, dof: float) -> Array:
 def _steady_dof(record: Array, length: int) -> float:
     """Return how well the record foretells a stretch's variance; bursts make that poor."""
     pieces = np.array_split(record, max(record.size // length, 4))
-    return float(2 / (np.var(np.log([piece.var() + 1e-300 for piece in pieces]), ddof=1) + 1e-3)) + 3
+    return (
+        float(2 / (np.var(np.log([piece.var() + 1e-300 for piece in pieces]), ddof=1) + 1e-3)) + 3
+    )
 
 
 @dataclass(frozen=True, eq=False)
