@@ -94,7 +94,8 @@ def pilot_split(x: Array, phase: Array, y: Array, sd: Array, period: float) -> P
     terms = min(_MOST_DRIFT_TERMS, int(np.ptp(x) / period / 3))
     drifts = np.polynomial.legendre.legvander(2 * (x - x[0]) / np.ptp(x) - 1, terms).T[1:]
     drifts -= drifts.mean(axis=1, keepdims=True)
-    (gain, trust), (lead, slope) = np.ones((2, x.size)), np.zeros((2, x.size))
+    gain: Array = np.ones(x.size)
+    lead, slope, trust = 0 * gain, 0 * gain, gain
     for _ in range(_ROUNDS):
         weights = trust / sd**2
         factor = spline.banded_factor(weights)
