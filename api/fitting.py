@@ -14,6 +14,7 @@ from wavecred.bayes.pipeline import infer
 from wavecred.bayes.posterior import Prior
 from wavecred.bayes.sampling.observations import FEWEST_POINTS
 from wavecred.bayes.scale import Scale, unlinked
+from wavecred.blanks import blank_values
 from wavecred.curve import Curve
 from wavecred.cycles import folded_view, seasonal_view
 from wavecred.fitted import Fit
@@ -40,6 +41,7 @@ def fit(
     period: Width | None = None,
     season: Width | None = None,
     noise: str = "auto",
+    blank: Curve | ArrayLike | None = None,
     outliers: str = "span",
     prior: Prior | None = None,
     wavelet: str | None = None,
@@ -70,6 +72,8 @@ def fit(
     noise : str
         "auto" finds the kind of noise from the data. To state it: "white", "correlated",
         "ar1:PHI", "ma:WIDTH", "varying" (along x) or "counts" (growing with the signal).
+    blank : array or Curve, optional
+        A record of the noise alone, sampled at y's rate and at least as long as y.
     outliers : {"span", "drop", "keep"}
         A lone far-out point is left out of the estimate, and the band spans both readings there;
         or it is taken as missing; or as ordinary data.
@@ -94,6 +98,8 @@ def fit(
         raise ValueError(f"prior must be one such as Gaussian() or SpikeSlab(), not {prior!r}")
     if period is not None and season is not None:
         raise ValueError("give period= for a curve that repeats, or season= if it has a trend too")
+    if blank is not None and (log or period is not None or season is not None):
+        raise ValueError("blank= cannot be combined with log=, period= or season=")
     if wavelet is not None:
         filters(wavelet)
     y, x, sigma = columns(data, y, x, sigma)
@@ -115,7 +121,8 @@ def fit(
             length = length_in_x(Axis.of(curve.x), season, "season")
             view = seasonal_view(on_line, folded, curve, scale, rows, length)
         else:
-            view = View.of(on_line(*rows), curve, scale)
+            record = None if blank is None else blank_values(blank, curve)
+            view = View.of(on_line(*rows, blank=record), curve, scale)
     warn_if_contradicted(view)
     return Fit(view)
 

@@ -45,7 +45,7 @@ class FitNoise(Result):
 
     @property
     def correlation(self) -> Array:
-        return read_only(self._view.inference.noise.correlation)
+        return read_only(self._view.fitted.inference.noise.correlation)
 
     def table(self) -> dict[str, NDArray[Any]]:
         """Return the columns x and sd."""
@@ -56,8 +56,8 @@ class FitNoise(Result):
         from wavecred.plots.noise import plot_noise
 
         view = self._view
-        data = view.inference.samples
-        residuals = (data.y - view.inference.observed.mean) * data.row_sd / data.noise.sd
+        data, fitted = view.inference.samples, view.fitted.inference
+        residuals = (fitted.samples.y - fitted.observed.mean) * data.row_sd / fitted.noise.sd
         names = view.curve.x_name, view.curve.y_name
         x = view.sample_positions(data)
         return plot_noise(x, data.row_sd, residuals, self.correlation, names, ax, look)
@@ -72,7 +72,7 @@ class FitNoise(Result):
 def describe(view: View) -> str:
     """Return the noise in words: its kind, its size and where that came from."""
     data = view.fitted.inference.samples
-    noise, low, high = data.noise, data.row_sd.min(), data.row_sd.max()
+    noise, low, high = view.fitted.inference.noise, data.row_sd.min(), data.row_sd.max()
     spelt = (lambda sd: f"{100 * sd:.3g}%") if view.scale.log else "{:.3g}".format
     size = spelt(low) if high < 1.001 * low else f"from {spelt(low)} to {spelt(high)}"
     size += " of the curve" * view.scale.log

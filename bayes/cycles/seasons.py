@@ -73,7 +73,7 @@ def infer_seasons(
     trend_law = partial(_part, line, trend_spread, 0.0, _Modes(x, pilot.trend_modes))
     cycle_modes = _Modes(phases, pilot.cycle_modes[:, first], folding.period)
     cycle_law = partial(_part, circle, cycle_spread, -level, cycle_modes)
-    noise = replace(line.noise, sd=trend_spread * line.noise.sd)
+    noise = replace(line.samples.noise, sd=trend_spread * line.samples.noise.sd)
     samples = replace(line.samples, noise=noise, row_sd=trend_spread * line.samples.row_sd)
     trend = Derived.like(line, samples, line.posterior_x, trend_law)
     centred = replace(circle.samples, y=circle.samples.y - level)
