@@ -99,7 +99,8 @@ def recombination(
     rows = parents + outliers.size
     if rows > count / 2 or rows * basis.points > _MOST_STORED_VALUES:
         return None
-    if gaussian.step_variance is None:
+    # A law that needs its own rule for its largest error has more than one Student scale.
+    if gaussian.step_variance is None or gaussian.largest_error(0.95) is not None:
         return None
     deviations = np.vstack(list(stream(gaussian, parents, rng))) - gaussian.mean
     if np.isfinite(gaussian.dof) and not _remove_scales(deviations, gaussian.step_variance):

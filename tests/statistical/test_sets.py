@@ -126,3 +126,10 @@ def test_the_honest_ball_counts_the_doubt_about_an_estimated_noise(height):
         centre, _ = copies.centre(8)
         covered.append(np.linalg.norm(theta - centre) <= copies.radius(centre, 8, 0.95, 0))
     assert_rate(covered, at_least=0.94, risk=RISK)
+
+
+def test_the_balls_of_replicates_hold_their_level_though_two_scales_mix():
+    rng = np.random.default_rng(0)
+    fit = wc.fit_replicates(rng.standard_normal((5, 400)) + rng.standard_normal((5, 1)))
+    ball = fit.ball("l2", 0.8)
+    assert_mass(ball.contains(fit.sample(3000, rng=1)), 0.8, 0.025)
