@@ -137,7 +137,7 @@ def exponentiated(logs: Inference) -> Inference:
     level = logs.observed.mean.copy()
     level[data.outliers] = data.y[data.outliers]
     # A log-normal value's mean is above its median. Error bars describe the values themselves.
-    excess = 0.0 if logs.error_bars else np.minimum(data.noise.sd, 1) ** 2 / 2
+    excess = 0.0 if logs.error_bars else np.minimum(logs.noise.sd, 1) ** 2 / 2
     gain = _exp(level + excess / 2)
     noise = replace(data.noise, sd=gain * data.noise.sd)
     samples = replace(data, y=_exp(data.y - excess), noise=noise, row_sd=gain * data.row_sd)

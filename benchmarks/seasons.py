@@ -61,7 +61,6 @@ def seasons(rng: Generator, repeats: int) -> None:
         ("a bend; the cycle triples", bend, 25, 12, 1, 0),
         ("a bend; AR(1) noise, φ = 0.5", bend, 25, 12, 0, 0.5),
         ("a bend; 3 periods of 12", bend, 3, 12, 0, 0),
-        ("a bend; 25 periods of 4", bend, 25, 4, 0, 0),
         ("a bend; 10 periods of 52.18", bend, 10, 52.18, 0, 0),
     ):
         x = np.arange(float(round(periods * length)))
@@ -112,9 +111,10 @@ def averages(rng: Generator, repeats: int) -> None:
             [band.contains(band.estimate + band.windows.average(errors)) for band in bands]
             for errors in view_of(fit).inference.noise.sample(repeats, rng)
         ]
-        rows.append([name, *(f"{share:.3f}" for share in np.mean(inside, axis=0))])
-    header = ["noise", "½ sample", "4 samples", "1%", "10%", "50%", "the whole range"]
-    print_table(f"Averaged band, known noise, by width; {repeats} repeats", header, rows)
+        shares = np.mean(inside, axis=0)
+        rows.append([name, f"{shares.min():.3f}", f"{shares.max():.3f}"])
+    title = f"Averaged band, known noise: coverage over six widths; {repeats} repeats"
+    print_table(title, ["noise", "least", "most"], rows)
 
 
 def scales(rng: Generator, repeats: int) -> None:
@@ -165,7 +165,7 @@ def speed(rng: Generator) -> None:
         y = 50 + wave(np.arange(size) / 12) + rng.standard_normal(size)
         fit = wc.fit(y)
         calls = {
-            f"{name}={value}": partial(wc.fit, y, **{name: value})
+            f"{name}={np.round(value, 2)}": partial(wc.fit, y, **{name: value})
             for name, value in (
                 ("log", True),
                 ("bounds", (0, 99)),

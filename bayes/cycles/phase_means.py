@@ -1,39 +1,15 @@
 """The mean at each phase and its noise. For too few phases to smooth, that is the whole fit."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from wavecred.bayes.inference import Inference
 from wavecred.bayes.noise.model import Noise
-from wavecred.bayes.posterior import PosteriorDefaults, scale_draws
 from wavecred.bayes.sampling.observations import Observations
+from wavecred.bayes.shared import Unsmoothed
 from wavecred.wavelets.arrays import Array, Indices
 
 _FEWEST_DOF = 5
 _PRECISION = 1e-12  # of the data's range
-
-
-@dataclass(frozen=True, eq=False)
-class Independent(PosteriorDefaults):
-    """Independent normal values, but for a common Student scale."""
-
-    mean: Array
-    variance: Array
-    dof: float
-    description: str = "flat: each phase has its own mean"
-    assumption: str = "nothing of its shape"
-
-    @property
-    def step_variance(self) -> Array:
-        return self.variance[1:] + self.variance[:-1]
-
-    def covariance(self, lag: int) -> Array:
-        return self.variance[lag:] * (lag == 0)
-
-    def sample(self, count: int, rng: np.random.Generator) -> Array:
-        errors = np.sqrt(self.variance) * rng.standard_normal((count, self.mean.size))
-        return self.mean + errors * scale_draws(self.dof, count, rng)
 
 
 def infer_phase_means(x: Array, y: Array, sigma: Array | float | None) -> Inference:
@@ -50,7 +26,7 @@ def infer_phase_means(x: Array, y: Array, sigma: Array | float | None) -> Infere
     else:
         noise = _moderated(squares * 1.0, counts - 1, total * 1.0)
     samples = Observations(phases, mean, noise, noise.sd * np.sqrt(counts), np.zeros(0, dtype=int))
-    posterior = Independent(mean, noise.sd**2, noise.dof)
+    posterior = Unsmoothed(mean, noise.sd**2, noise.dof)
     return Inference(samples, posterior, phases, error_bars=isinstance(sigma, np.ndarray))
 
 
