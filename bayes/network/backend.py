@@ -17,7 +17,7 @@ CEILING = 8  # bounded states cannot grow from level to level, however deep the 
 class Backend:
     """Runs on numpy. The training script overrides each method to keep gradients."""
 
-    xp: Any = np  # for exp, logaddexp, maximum and concatenate
+    xp: Any = np  # for the functions that numpy and PyTorch name alike
 
     def constant(self, values: Array) -> Tensor:
         return np.asarray(values, dtype=np.float32)

@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 from wavecred.bayes.network.backend import NUMPY
 from wavecred.bayes.network.tiers import tiers
 from wavecred.wavelets.arrays import Array, Mask
+from wavecred.wavelets.frame import SHIFTS
 
 # For jumps, for peaks and kinks, and for smooth stretches.
 WAVELETS = ("haar", "sym4", "sym8")
+_ROOM = 6  # times the mean size of the few details nearby, which may be small by chance
 
 
 class Series:
@@ -86,6 +88,13 @@ class Series:
     def height(self) -> Array:
         """The distance above the curve's median."""
         return (self.values - median(self.values)).astype(np.float32)
+
+    @cached_property
+    def loudest(self) -> Array:
+        """The largest sd that the finest detail around each point leaves room for."""
+        finest = self.details[0][:, : self.tree.sizes[0], -SHIFTS : -SHIFTS // 2]
+        sizes = np.abs(finest) @ np.full((SHIFTS // 2, 1), _ROOM / (SHIFTS // 2), np.float32)
+        return self.tree.smoothly_by_point(sizes, NUMPY)[..., 0]
 
     def point_inputs(self, sd: Array, *more: Array) -> Array:
         """Return what each point shows beside noise of size `sd`, as channels of tier 0."""

@@ -77,7 +77,8 @@ def read(
     of_points = tree.by_point(outputs.nodes[0][..., 3:])
     # Noise may grow with the signal faster than its detail can show, as on a narrow line.
     height = np.log(np.abs(series.height) / relative + 1e-30) - usual
-    growth = on.constant(height) + 2 * of_points[..., 0] - 5
+    loudest = on.constant(np.log(series.loudest / relative + 1e-30) - usual)
+    growth = on.xp.minimum(on.constant(height) + 2 * of_points[..., 0] - 5, loudest)
     bands = [
         3 * said[:, 0, :4] + said[:, 0, 4:] * on.constant(2 * np.repeat(level, 2, axis=1))
         for said, level in zip(outputs.tiers, levels, strict=True)

@@ -180,7 +180,7 @@ def rough(t: Array, rng: Generator) -> Array:
 
 def cycles(t: Array, rng: Generator) -> Array:
     """A repeating pattern, such as a season, pulses or teeth, on a trend."""
-    count = log_uniform(rng, 2.5, min(t.size / 6, 80))
+    count = log_uniform(rng, 2.5, min(t.size / 6, 120))
     phase, kind = (count * t + rng.random()) % 1, rng.random()
     if kind < 0.5:
         orders = np.arange(1, min(t.size / count / 2, 6) + 1)
@@ -214,7 +214,7 @@ def mixed(t: Array, rng: Generator) -> Array:
 
 
 _PLAIN: dict[Family, float] = {
-    simple: 4,
+    simple: 5,
     smooth: 2.5,
     lines: 3.5,
     steps: 2,
@@ -222,11 +222,11 @@ _PLAIN: dict[Family, float] = {
     waves: 1.2,
     chirps: 0.6,
     cusps: 1.2,
-    cycles: 1,
+    cycles: 1.3,
 }
 FAMILIES: dict[Family, float] = {
     **_PLAIN,
-    flat: 1,
+    flat: 1.2,
     flawed: 2,
     rough: 0.9,
     weak: 1,

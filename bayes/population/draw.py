@@ -26,6 +26,7 @@ NOISES = {
     "rounded": 3,
 }
 _COLOURS = ("autoregressive", "smoothed", "slow", "ringing")
+CORRELATED = (*_COLOURS, "resampled")
 _SIZES = ("drifting", "bursting", "counting", "proportional")
 _SECOND_FEATURE = 0.15
 _UNEVEN = 0.15
@@ -60,7 +61,7 @@ def draw(points: int, rng: Generator) -> Draw:
     t = (np.arange(points) + 0.5) / points if x is None else x
     f = family(t, rng) if rng.random() < 0.5 else family(1 - t[::-1], rng)[::-1]
     rarity = min(points / _COLOURED_BY, 1) ** 2
-    weights = NOISES | {kind: NOISES[kind] * rarity for kind in (*_COLOURS, "resampled")}
+    weights = NOISES | {kind: NOISES[kind] * rarity for kind in CORRELATED}
     kind = pick(rng, weights)
     features = {kind}
     if kind != "white" and rng.random() < 2 * _SECOND_FEATURE:

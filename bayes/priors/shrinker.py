@@ -34,6 +34,7 @@ SHAPE = Shape(
 # whatever the network says.
 _GUARD = 8.0
 _FEWEST_DOF = 4.5
+_MOST_GROWTH = 0.1  # in the noise's sd, as a share of a peak's height
 
 
 @dataclass(frozen=True)
@@ -105,12 +106,13 @@ def shrink(series: Series, noises: list[Noise], weights: Weights, on: Backend = 
     limit = on.constant(_GUARD * sd)
     removed = (((mix * each) @ ones) / (mix @ ones)).clip(-limit, limit)
 
-    own = exp((3 * tree.by_point(base[..., 3:11]) - 6).clip(-18, 9))
+    own = exp((3 * tree.by_point(base[..., 3:11]) - 7).clip(-18, 7))
     unsure = np.array([[noise.chance_changing > 0] for noise in noises])
     # A tall narrow peak cannot show whether the noise grows with it.
-    growth = np.minimum(np.square(unsure * series.height / outline / 30), 1e12)
+    hidden = np.minimum(_MOST_GROWTH * np.abs(series.height), series.loudest)
+    growth = np.minimum(np.square(unsure * hidden / outline), 1e24)
     louder = np.square(sd / outline)
-    points = own[..., 0] * on.constant(louder) + own[..., 1] * on.constant(growth)
+    points = own[..., 0] * on.constant(louder) + on.constant(growth) / (1 + 0.1 / own[..., 1])
     points = points + smooth[..., 3] ** 2 * on.constant(np.maximum(louder - 1, 0))
     dof = _FEWEST_DOF + exp((2 * outputs.curve[:, 1] + 2).clip(-5, 7))
     return Shrinkage(removed, outline, variances, points, dof)

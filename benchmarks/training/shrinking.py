@@ -15,18 +15,20 @@ from wavecred.bayes.noise.found import find_noise
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise.statement import Statement
 from wavecred.bayes.population.chance import Generator, log_uniform, pick
-from wavecred.bayes.population.draw import Draw
+from wavecred.bayes.population.draw import CORRELATED, Draw
 from wavecred.bayes.priors.shrinker import Shrinkage, log_critical_values, shrink
 from wavecred.bayes.sampling.glitches import filled
 from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.frame import SPREADING_WAVELET
 
-MISSES = 0.025  # the share of curves, of each kind, that the 95% band may miss
-_HELD_AT_HALF = 0.58  # the share that the 50% band should hold
+# The share of curves, of each kind, that the 95% band may miss. Few points cannot tell correlated
+# noise from signal, and to allow for it fully would widen every short band.
+_MISSES, _MISSES_IF_HIDDEN, _HIDDEN_UP_TO = 0.03, 0.09, 450
+_HELD_AT_HALF = 0.53  # the share that the 50% band should hold
 _LENGTH_GROUPS = (14, 45, 140, 450, 2000)
 _SHARPNESS = 12  # of the smooth stand-in for a miss
 # Weights in the loss, where the log of the band's width has 1.
-_ERROR, _SLOPE_ERROR, _LEVEL_SCORE, _HALF_BAND = 0.8, 0.1, 0.6, 1.5
+_ERROR, _SLOPE_ERROR, _LEVEL_SCORE, _SLOPE_SCORE, _HALF_BAND = 0.8, 0.1, 0.5, 0.3, 2.0
 _STATED = {"nothing": 70, "sigma": 7, "white": 5, "all": 18}
 
 
@@ -114,7 +116,7 @@ class Loss:
         log_sd, scale = torch.log(variance) / 2, TORCH.constant(said.outline / case.true_sd)
         widths = 2 * torch.exp(log_sd + most[:, None]) * scale
         # Far past the data's own spread, more width at a few points costs the user little more.
-        width = torch.log(torch.log1p(widths / 15).mean(1) * 15)
+        width = 0.7 * torch.log(torch.log1p(widths / 50).mean(1) * 50) + 0.3 * widths.log().mean(1)
         # A miss is better mended by the band's width than by bending the estimate towards noise.
         standard = torch.log((0.7 * error.detach() + 0.3 * error).abs() + 1e-6) - log_sd
         worst = standard.max(1).values
@@ -129,6 +131,7 @@ class Loss:
             + _ERROR * squared
             + _SLOPE_ERROR * _log_mean_square(error.diff() * scale[:, 1:], 10 / tree.points**2)
             + _LEVEL_SCORE * _level_score(case, said, error.detach().numpy())
+            + _SLOPE_SCORE * _score(error.detach().diff() ** 2, steps[:, 1:])
             + _HALF_BAND * torch.maximum(_HELD_AT_HALF * at_half, (_HELD_AT_HALF - 1) * at_half)
         )
         record = {"width": width.mean().item(), "error": squared.mean().item()}
@@ -142,9 +145,11 @@ class Loss:
         for groups, miss in zip(case.groups, missed, strict=True):
             keys = [(length, part, name) for part, name in enumerate(groups)]
             prices.append(0.6 * np.exp(sum(self.log_prices[key] for key in keys)))
+            hidden = groups[1] in CORRELATED and case.series.tree.points <= _HIDDEN_UP_TO
+            excess = miss - (_MISSES_IF_HIDDEN if hidden else _MISSES)
             # Bounded, since some noises cannot be told from signal at any width worth having.
-            for key, (low, high) in zip(keys, [(-1.0, 1.2), (-0.6, 0.9)], strict=True):
-                change = 0.06 / np.sqrt(missed.size) * (miss - MISSES) * (self.steps > 500)
+            for key, (low, high) in zip(keys, [(-1.0, 1.2), (-0.9, 0.9)], strict=True):
+                change = 0.06 / np.sqrt(missed.size) * excess * (self.steps > 500)
                 self.log_prices[key] = min(max(self.log_prices[key] + change, low), high)
         return TORCH.constant(np.array(prices))
 
@@ -159,10 +164,16 @@ def _level_score(case: Case, said: Shrinkage, error: Array) -> Tensor:
     levels = frame.analyse(error, SPREADING_WAVELET)
     for level, variance, scale in zip(levels, said.level_variances, frame.scales, strict=True):
         columns = max(frame.points // scale, 1)
-        variance = variance[:, :columns] + 1e-7
+        variance = variance[:, :columns]
         if scale <= 4:
             own = said.point_variances[:, : columns * scale]
             variance = variance + own.reshape(len(own), columns, -1).mean(2)
         squares = TORCH.constant(np.square(level[..., :columns]).mean(axis=1))
-        scores.append((torch.log(variance) / 2 + 5.5 * torch.log1p(squares / variance / 8)).mean(1))
+        scores.append(_score(squares, variance))
     return sum(scores) / len(scores)
+
+
+def _score(squares: Tensor, variance: Tensor) -> Tensor:
+    """Return minus the mean log density of errors under a Student law, up to a constant."""
+    variance = variance.clamp(min=0) + 1e-9
+    return (torch.log(variance) / 2 + 4.5 * torch.log1p(squares / variance / 8)).mean(1)
