@@ -1,8 +1,9 @@
 """The few array operations that the networks need, so that one forward pass also trains."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, reduce
 from importlib.resources import files
+from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,6 +13,7 @@ from wavecred.wavelets.arrays import Array
 Tensor: TypeAlias = Any  # a numpy array, or a training library's
 Weights: TypeAlias = Mapping[str, Tensor]
 CEILING = 8  # bounded states cannot grow from level to level, however deep the tree
+_FLOOR, _CEILING = np.float32([0, CEILING])
 
 
 class Backend:
@@ -29,11 +31,19 @@ class Backend:
 
     def rectified(self, values: Tensor) -> Tensor:
         """Clip to the range of a state, in place if that is allowed."""
-        return values.clip(np.float32(0), np.float32(CEILING), out=values)
+        return values.clip(_FLOOR, _CEILING, out=values)
 
     def node_mean(self, values: Tensor) -> Tensor:
         """Average (batch, nodes, channels) over the nodes, and keep that axis."""
         return np.full((1, values.shape[1]), 1 / values.shape[1], np.float32) @ values
+
+    def joined(self, blocks: Iterator[Tensor], size: int) -> Tensor:
+        """Concatenate blocks of nodes, without holding them all."""
+        first = next(blocks)
+        whole, start = np.empty((len(first), size, first.shape[2]), first.dtype), 0
+        for block in chain([first], blocks):
+            whole[:, start : (start := start + block.shape[1])] = block
+        return whole
 
     def largest(self, values: Tensor, parts: int) -> Tensor:
         """Cut the channels into equal parts, and return the largest of them at each place."""

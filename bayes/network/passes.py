@@ -6,6 +6,10 @@ curve of any length.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
 
 from wavecred.bayes.network.backend import Backend, Tensor, Weights
 from wavecred.bayes.network.tiers import Tiers, neighbours
@@ -58,66 +62,90 @@ class Outputs:
     curve: Tensor
 
 
-def run(
-    weights: Weights, tree: Tiers, inputs: Iterable[tuple[list[Array], Array]], on: Backend
-) -> Outputs:
-    """Pass each tier's inputs, for its nodes and for the whole of it, up the tree and down."""
-    join = on.xp.concatenate
+class Inputs(NamedTuple):
+    """What a network is shown of a tier: of any slice of its nodes, and of the whole of it."""
 
-    def layer(name: str, values: Tensor) -> Tensor:
-        return on.affine(values, weights[name], weights[f"{name}_offset"])
+    nodes: Callable[[slice], list[Array]]
+    whole: Array
 
-    def cell(name: str, state: Tensor) -> Tensor:
-        def hear_neighbours(block: Tensor) -> Tensor:
-            heard = on.rectified(layer(name, neighbours(block, on)))
-            return on.affine(heard, weights[f"{name}_back"], block)
 
-        return _in_blocks(hear_neighbours, on.rectified(state), on)
-
+def run(weights: Weights, tree: Tiers, inputs: Iterable[Inputs], on: Backend) -> Outputs:
+    """Pass each tier's inputs up the tree and down."""
+    cells, join = _Cells(weights, on), on.xp.concatenate
     states: list[Tensor] = []
     means: list[Tensor] = []
-    for tier, (of_nodes, of_tier) in enumerate(inputs):
-        room = _room(tier)
-        state = layer(f"{room}.tier_in", on.constant(of_tier))
+    for tier, given in enumerate(inputs):
+        offset = cells.layer(f"{_room(tier)}.tier_in", on.constant(given.whole))
+        children = None
         if tier:
-            state = on.affine(means[-1], weights["below"], state)
-            state = on.affine(tree.siblings(states[-1], tier, on), weights["children"], state)
-        first = 0
-        for part in of_nodes:
-            rows = weights[f"{room}.node_in"][first : (first := first + part.shape[2])]
-            state = on.affine(on.constant(part), rows, state)
-        states.append(cell(f"{room}.up", state))
+            offset = on.affine(means[-1], weights["below"], offset)
+            children = tree.siblings(states[-1], tier, on)
+        up = partial(cells.up, _room(tier), given, children, offset)
+        states.append(in_blocks(up, tree.sizes[tier], on))
         means.append(on.node_mean(states[-1]))
 
-    finest = means[:_SUMMARY_TIERS]
-    summary = [sum(finest) / len(finest), means[-1]]
-    nodes, tiers = [], []
+    summary = [_finest(means), means[-1]]
+    nodes, tiers, state = [], [], None
     for tier in reversed(range(len(states))):
         room = _room(tier)
-        context = on.rectified(layer(f"{room}.context", join([means[tier], *summary], axis=2)))
-        parents, state = state, states.pop() + context @ weights[f"{room}.context_back"]
-        if tier + 1 < len(means):
-            handed = (parents @ weights[f"{room}.parent"]).reshape(len(state), -1, state.shape[2])
-            state += handed[:, 1 : tree.sizes[tier] + 1]
-        state = cell(f"{room}.down", state)
+        context = cells.layer(f"{room}.context", join([means[tier], *summary], axis=2))
+        offset = on.rectified(context) @ weights[f"{room}.context_back"]
+        down = partial(cells.down, room, states.pop(), state, offset)
+        state = in_blocks(down, tree.sizes[tier], on)
+        del down  # with it go the largest arrays
         means[tier] = on.node_mean(state)
-        nodes.append(layer(f"{room}.node_out", state))
-        tiers.append(layer(f"{room}.tier_out", means[tier]))
-    whole = join([means[0], sum(means[:_SUMMARY_TIERS]) / len(finest), means[-1]], axis=2)
-    curve = layer("curve_out", on.rectified(layer("curve", whole)))
-    return Outputs(nodes[::-1], tiers[::-1], curve[:, 0])
+        nodes.append(cells.layer(f"{room}.node_out", state))
+        tiers.append(cells.layer(f"{room}.tier_out", means[tier]))
+    whole = cells.layer("curve", join([means[0], _finest(means), means[-1]], axis=2))
+    return Outputs(nodes[::-1], tiers[::-1], cells.layer("curve_out", on.rectified(whole))[:, 0])
+
+
+def in_blocks(function: Callable[[slice], Tensor], size: int, on: Backend) -> Tensor:
+    """Join a function's values on slices of the nodes. It may look one node each way."""
+    if size <= _BLOCK:
+        return function(slice(0, size))
+    blocks = (
+        function(slice(max(start - 1, 0), min(start + _BLOCK + 1, size)))[:, min(start, 1) :]
+        for start in range(0, size, _BLOCK)
+    )
+    return on.joined((block[:, :_BLOCK] for block in blocks), size)
+
+
+@dataclass(frozen=True)
+class _Cells:
+    weights: Weights
+    on: Backend
+
+    def layer(self, name: str, values: Tensor) -> Tensor:
+        return self.on.affine(values, self.weights[name], self.weights[f"{name}_offset"])
+
+    def up(self, room: str, given: Inputs, children: Tensor, offset: Tensor, rows: slice) -> Tensor:
+        """Let nodes hear their coefficients and their children, and then their neighbours."""
+        seen = self.on.constant(np.concatenate(given.nodes(rows), axis=2))
+        state = self.on.affine(seen, self.weights[f"{room}.node_in"], offset)
+        if children is not None:
+            state += children[:, rows] @ self.weights["children"]
+        return self._with_neighbours(f"{room}.up", state)
+
+    def down(self, room: str, own: Tensor, parents: Tensor, offset: Tensor, rows: slice) -> Tensor:
+        """Let nodes hear their parents, and then their neighbours again."""
+        state = own[:, rows] + offset
+        if parents is not None:
+            first = rows.start + 1
+            handed = parents[:, first // 2 : rows.stop // 2 + 1] @ self.weights[f"{room}.parent"]
+            handed = handed.reshape(len(state), -1, state.shape[2])
+            state += handed[:, first % 2 : first % 2 + state.shape[1]]
+        return self._with_neighbours(f"{room}.down", state)
+
+    def _with_neighbours(self, name: str, state: Tensor) -> Tensor:
+        state = self.on.rectified(state)
+        heard = self.on.rectified(self.layer(name, neighbours(state, self.on)))
+        return self.on.affine(heard, self.weights[f"{name}_back"], state)
 
 
 def _room(tier: int) -> str:
     return "upper" if tier else "base"
 
 
-def _in_blocks(function: Callable[[Tensor], Tensor], state: Tensor, on: Backend) -> Tensor:
-    """Apply a function that looks one node each way."""
-    if state.shape[1] <= 2 * _BLOCK:
-        return function(state)
-    blocks = [
-        function(state[:, max(start - 1, 0) : start + _BLOCK + 1])[:, min(start, 1) :][:, :_BLOCK]
-        for start in range(0, state.shape[1], _BLOCK)
-    ]
-    return on.xp.concatenate(blocks, axis=1)
+def _finest(means: list[Tensor]) -> Tensor:
+    return sum(means[:_SUMMARY_TIERS]) / len(means[:_SUMMARY_TIERS])

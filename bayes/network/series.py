@@ -1,5 +1,6 @@
 """Curves as the networks take them: turned one way round, scaled, and transformed."""
 
+import math
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -99,18 +100,15 @@ class Series:
     def point_inputs(self, sd: Array, *more: Array) -> Array:
         """Return what each point shows beside noise of size `sd`, as channels of tier 0."""
         inverse = (1 / sd).astype(np.float32)
-        padded = np.concatenate([self.values[:, 2:0:-1], self.values, self.values[:, -2:-4:-1]], 1)
-        second = np.diff(padded, 2)
         nothing = np.zeros((len(self.y), 1))
         slid = nothing if self._slid is None else self.turned(self._slid / self.unit) * inverse
         return self.tree.by_node(
             [
-                _compressed(second[:, 1:-1].astype(np.float32) * inverse / 2),
-                _compressed(np.diff(second, 2).astype(np.float32) * inverse / 6),
+                *(_compressed(bend * inverse) for bend in self._bends),
                 _compressed(self.height * inverse / 4) / 2,
                 2 * self.height / (np.abs(self.height).max(axis=1, keepdims=True) + 1e-20),
                 _compressed(slid),
-                nothing if self._x is None else _stretch(self.turned(self._x)),
+                self._stretch,
                 nothing if self._filled is None else 2.0 * self.turned(self._filled),
                 *more,
             ]
@@ -122,32 +120,49 @@ class Series:
         packed = self.tree.pack(map(np.sqrt, levels), self.tree.empty(len(sd), 1))
         return [tier * NUMPY.constant(sd.max(axis=1))[:, None, None] for tier in packed]
 
-    def tier_inputs(self, tier: int, *more: Array | float) -> Array:
-        """Return a tier's place in the tree, and further numbers for each curve."""
-        length = (min(np.log2(self.tree.points), 15) - 8) / 3
-        given = (length, 2.0**-tier, 2 / np.sqrt(self.tree.sizes[tier]), *more)
-        inputs = np.empty((len(self.y), 1, len(given)), np.float32)
-        for channel, value in enumerate(given):
-            inputs[:, :, channel] = value
-        return inputs
+    def edges(self, tier: int, rows: slice) -> Array:
+        """Return how near some nodes are to each end."""
+        return self.tree.edges[tier][None, rows].repeat(len(self.y), axis=0)
+
+    def tier_inputs(self, tier: int, *more: Array) -> Array:
+        """Return a tier's place in the tree, followed by further arrays (batch, channels)."""
+        length = (min(math.log2(self.tree.points), 15) - 8) / 3
+        place = [[length, 2.0**-tier, 2 / math.sqrt(self.tree.sizes[tier])]] * len(self.y)
+        return np.concatenate([place, *more], axis=1, dtype=np.float32)[:, None]
+
+    @cached_property
+    def _bends(self) -> tuple[Array, Array]:
+        """Each point's distance from the line and from the cubic through its neighbours."""
+        padded = np.concatenate([self.values[:, 2:0:-1], self.values, self.values[:, -2:-4:-1]], 1)
+        second = np.diff(padded, 2)
+        return second[:, 1:-1].astype(np.float32) / 2, np.diff(second, 2).astype(np.float32) / 6
+
+    @cached_property
+    def _stretch(self) -> Array:
+        """The step after each point over those around it, on a log scale."""
+        if self._x is None:
+            return np.zeros((len(self.y), 1))
+        steps = np.log(np.abs(np.diff(self.turned(self._x))))
+        padded = np.concatenate([steps[:, 2::-1], steps, steps[:, :-4:-1]], axis=1)
+        around = np.cumsum(np.pad(padded, [(0, 0), (1, 0)]), axis=1)
+        stretch = np.clip(steps - (around[:, 7:] - around[:, :-7]) / 7, -4, 6)
+        return np.concatenate([stretch, 0 * stretch[:, :1]], axis=1, dtype=np.float32)
+
+
+def some_of(count: int) -> slice:
+    """Return a thousand or two evenly spread entries. An odd stride meets every phase."""
+    return slice(0, count, 1 + count // 2001 * 2)
 
 
 def median(values: Array) -> Array:
-    """Return the median along axis 1, of a few thousand evenly spread entries; keep that axis."""
-    ordered = np.sort(values[:, :: 1 + values.shape[1] // 4001 * 2], axis=1)
+    """Return the median along axis 1, of `some_of` the entries, and keep that axis."""
+    ordered = np.sort(values[:, some_of(values.shape[1])], axis=1)
     count = ordered.shape[1]
     return (ordered[:, (count - 1) // 2, None] + ordered[:, count // 2, None]) / 2
 
 
 def _compressed(values: Array) -> Array:
     return np.copysign(np.log(1 + np.minimum(np.abs(values), 1e4)), values)
-
-
-def _stretch(x: Array) -> Array:
-    """Compare the step after each point with those around it, on a log scale."""
-    steps = np.log(np.abs(np.diff(x)))
-    around = NUMPY.windows(np.pad(steps, [(0, 0), (3, 3)], "symmetric"), 7).mean(axis=2)
-    return np.pad(np.clip(steps - around, -4, 6), [(0, 0), (0, 1)])
 
 
 def _with_level_ends(values: Array) -> Array:

@@ -1,13 +1,12 @@
 """The network that reads a curve's noise: its size at each point, its spectrum, its glitches."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from wavecred.bayes.network.backend import NUMPY, Backend, Tensor, Weights
-from wavecred.bayes.network.passes import Outputs, Shape, run
-from wavecred.bayes.network.series import WAVELETS, Series, median
+from wavecred.bayes.network.passes import Inputs, Outputs, Shape, run
+from wavecred.bayes.network.series import WAVELETS, Series, median, some_of
 from wavecred.bayes.network.tiers import Tiers
 from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.frame import SHIFTS
@@ -20,6 +19,9 @@ SHAPE = Shape(
     tier_outputs=8,
     curve_outputs=6,
 )
+_LARGEST = np.float32(1e5)
+# Twice the mean of each level's coefficients, for tier 0 and for the others.
+_HALVES = np.repeat(np.eye(2), 4, axis=0).astype(np.float32) / 2, np.full((8, 2), 0.25, np.float32)
 _NEARBY = 15  # nodes, for a first guess at the local size
 
 
@@ -69,9 +71,14 @@ def read(
         ]
     usual, nearby = _first_guess(details[0], series.step)
     guess = np.exp(usual + tree.smoothly_by_point(nearby, NUMPY)[..., 0]) * relative
-    levels: list[Array] = []
-    points = series.point_inputs(guess, np.log(relative))
-    outputs = run(weights, tree, _inputs(series, details, points, usual, nearby, levels), on)
+    inputs, levels, local = [], [], nearby
+    for tier, level in enumerate(details):
+        local = tree.mean_up(local, tier, NUMPY) if tier else local
+        points = None if tier else series.point_inputs(guess, np.log(relative))
+        given, typical = _inputs(series, tier, level, usual, local, points)
+        inputs.append(given)
+        levels.append(typical)
+    outputs = run(weights, tree, inputs, on)
 
     constant, changing = _sizes(tree, outputs, on.constant(nearby), on)
     of_points = tree.by_point(outputs.nodes[0][..., 3:])
@@ -108,37 +115,32 @@ def _first_guess(finest: Array, step: Array) -> tuple[Array, Array]:
 
 
 def _inputs(
-    series: Series,
-    details: list[Array],
-    points: Array,
-    usual: Array,
-    nearby: Array,
-    levels: list[Array],
-) -> Iterator[tuple[list[Array], Array]]:
-    """Yield each tier's inputs, and add the log of its typical size to `levels`."""
-    rounding = series.step / np.exp(usual)
-    for tier, level in enumerate(details):
-        nearby = series.tree.mean_up(nearby, tier, NUMPY) if tier else nearby
-        z = (level * np.exp(-usual[:, None] - nearby)).clip(-1e5, 1e5)
+    series: Series, tier: int, details: Array, scale: Array, nearby: Array, points: Array | None
+) -> tuple[Inputs, Array]:
+    """Return a tier's inputs, and the log of each half's typical size, given a guess at `scale`."""
+    inverse = np.exp(-scale[:, None] - nearby)
+    some = some_of(details.shape[1])
+    smoothest = (details[:, some, -SHIFTS:] * inverse[:, some]).clip(-_LARGEST, _LARGEST)
+    halves = median(smoothest * smoothest)[:, 0] @ _HALVES[tier > 0] + np.float32(0.05)
+
+    def of_nodes(rows: slice) -> list[Array]:
+        z = (details[:, rows] * inverse[:, rows]).clip(-_LARGEST, _LARGEST)
         squares = z * z
-        halves = median(squares[..., -SHIFTS:].reshape(len(z), -1, 2, SHIFTS // 2))[:, 0].mean(2)
-        halves = halves if tier == 0 else halves.mean(axis=1, keepdims=True) + 0 * halves
-        levels.append(np.log(2 * halves + 0.05) / 2)
-        z /= np.sqrt(squares / 4 + (2 * halves[:, 1, None, None] + 0.05))
+        z /= np.sqrt(squares / 4 + halves[:, 1, None, None])
         energy = np.log(squares + np.float32(0.3), out=squares)
         energy /= 3
-        place = np.concatenate([nearby / 2, series.tree.edges[tier] + 0 * nearby], axis=2)
-        yield (
-            [z, energy, place, points] if tier == 0 else [z, energy, place],
-            series.tier_inputs(
-                tier,
-                levels[-1][:, :1] / 2,
-                levels[-1][:, 1:] / 2,
-                2 * np.tanh(levels[-1][:, 1:]),
-                rounding,
-                (rounding > 0) * (np.log(rounding + 1e-3) + 7) / 4,
-            ),
-        )
+        parts = [z, energy, nearby[:, rows] / 2, series.edges(tier, rows)]
+        return parts if points is None else [*parts, points[:, rows]]
+
+    levels, rounding = np.log(halves) / 2, series.step / np.exp(scale)
+    whole = series.tier_inputs(
+        tier,
+        levels / 2,
+        2 * np.tanh(levels[:, 1:]),
+        rounding,
+        (rounding > 0) * (np.log(rounding + 1e-3) + 7) / 4,
+    )
+    return Inputs(of_nodes, whole), levels
 
 
 def _sizes(tree: Tiers, outputs: Outputs, nearby: Tensor, on: Backend) -> tuple[Tensor, Tensor]:

@@ -1,6 +1,6 @@
 """The networks' array operations in PyTorch, which keeps their gradients."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -33,6 +33,9 @@ class Torch(Backend):
 
     def node_mean(self, values: Tensor) -> Tensor:
         return values.mean(1, keepdim=True)
+
+    def joined(self, blocks: Iterator[Tensor], size: int) -> Tensor:
+        return torch.cat(list(blocks), 1)
 
     def windows(self, values: Tensor, width: int) -> Tensor:
         if values.ndim == 2:
