@@ -14,6 +14,7 @@ from wavecred.wavelets.frame import SHIFTS
 
 # For jumps, for peaks and kinks, and for smooth stretches.
 WAVELETS = ("haar", "sym4", "sym8")
+_EVEN = 1e-6  # steps that differ by a smaller share are equal
 _ROOM = 6  # times the mean size of the few details nearby, which may be small by chance
 
 
@@ -48,6 +49,8 @@ class Series:
         least: float = 0.0,
     ) -> None:
         self.y, self.tree = y, tiers(y.shape[1])
+        if x is not None and np.abs(np.diff(x, 2)).max() <= _EVEN * np.diff(x).min():
+            x = None
         self._x, self._slid, self._step, self._filled, self._least = x, slid, step, filled, least
         values = y - y.mean(axis=1, keepdims=True)
         size = np.abs(np.diff(values)).mean(axis=1, keepdims=True) + step + least
@@ -101,7 +104,7 @@ class Series:
         """Return what each point shows beside noise of size `sd`, as channels of tier 0."""
         inverse = (1 / sd).astype(np.float32)
         nothing = np.zeros((len(self.y), 1))
-        slid = nothing if self._slid is None else self.turned(self._slid / self.unit) * inverse
+        slid = nothing if self._x is None or self._slid is None else self._slid_values * inverse
         return self.tree.by_node(
             [
                 *(_compressed(bend * inverse) for bend in self._bends),
@@ -129,6 +132,10 @@ class Series:
         length = (min(math.log2(self.tree.points), 15) - 8) / 3
         place = [[length, 2.0**-tier, 2 / math.sqrt(self.tree.sizes[tier])]] * len(self.y)
         return np.concatenate([place, *more], axis=1, dtype=np.float32)[:, None]
+
+    @cached_property
+    def _slid_values(self) -> Array:
+        return NUMPY.constant(self.turned(self._slid / self.unit))
 
     @cached_property
     def _bends(self) -> tuple[Array, Array]:
