@@ -73,7 +73,7 @@ NUMPY = Backend()
 
 
 @cache
-def fitted(name: str) -> Weights:
+def fitted(name: str) -> dict[str, Array]:
     """Return the fitted numbers that ship with the package."""
     with files(__package__).joinpath(f"{name}.npz").open("rb") as file, np.load(file) as arrays:
         return dict(arrays)

@@ -15,6 +15,7 @@ from wavecred.wavelets.frame import SHIFTS
 # For jumps, for peaks and kinks, and for smooth stretches.
 WAVELETS = ("haar", "sym4", "sym8")
 _EVEN = 1e-6  # steps that differ by a smaller share are equal
+_FEW_HOLES = 1.15  # the grid's points over the curve's
 _ROOM = 6  # times the mean size of the few details nearby, which may be small by chance
 
 
@@ -67,6 +68,15 @@ class Series:
         filled = self._filled if filled is None else filled
         return Series(y, self._x, self._slid, self._step, filled, self._least)
 
+    def without_holes(self, row: int) -> Array:
+        """Return one curve on an even grid, with lines across its holes, if they are few."""
+        if self._x is None:
+            return self.y[row]
+        x, y = self._x[row], self.y[row] + (0 if self._slid is None else self._slid[row])
+        count = round(np.ptp(x) / np.median(np.diff(x))) + 1
+        few = x.size < count < _FEW_HOLES * x.size
+        return np.interp(np.linspace(x[0], x[-1], count), x, y) if few else self.y[row]
+
     def turned(self, values: NDArray[Any]) -> NDArray[Any]:
         """Reverse the curves that are read backwards; doing it twice changes nothing."""
         if self.backwards.all():
@@ -104,13 +114,12 @@ class Series:
         """Return what each point shows beside noise of size `sd`, as channels of tier 0."""
         inverse = (1 / sd).astype(np.float32)
         nothing = np.zeros((len(self.y), 1))
-        slid = nothing if self._x is None or self._slid is None else self._slid_values * inverse
         return self.tree.by_node(
             [
                 *(_compressed(bend * inverse) for bend in self._bends),
                 _compressed(self.height * inverse / 4) / 2,
                 2 * self.height / (np.abs(self.height).max(axis=1, keepdims=True) + 1e-20),
-                _compressed(slid),
+                nothing if self._slid_values is None else _compressed(self._slid_values * inverse),
                 self._stretch,
                 nothing if self._filled is None else 2.0 * self.turned(self._filled),
                 *more,
@@ -134,7 +143,9 @@ class Series:
         return np.concatenate([place, *more], axis=1, dtype=np.float32)[:, None]
 
     @cached_property
-    def _slid_values(self) -> Array:
+    def _slid_values(self) -> Array | None:
+        if self._x is None or self._slid is None:
+            return None
         return NUMPY.constant(self.turned(self._slid / self.unit))
 
     @cached_property

@@ -89,7 +89,8 @@ def lines(t: Array, rng: Generator) -> Array:
     """Spectral lines: Gaussian, Lorentzian, pointed or tailing, on a baseline."""
     f, tallest, profile = _baseline(t, rng), _height(rng, 4, 50), rng.random()
     usual = log_uniform(rng, max(0.7 / t.size, min(0.002, 3 / t.size)), max(0.04, 2 / t.size))
-    for _ in range(_count(t, rng, 8, 40)):
+    tallest *= max(1, np.sqrt(2 / (usual * t.size)))  # so that at least one line shows
+    for number in range(_count(t, rng, 8, 40)):
         u = (t - rng.random()) / max(usual * log_uniform(rng, 0.5, 2.5), 0.5 / t.size)
         if profile < 0.4:
             line = np.exp(-np.minimum(u * u, 100) / 2)
@@ -99,7 +100,7 @@ def lines(t: Array, rng: Generator) -> Array:
             line = 1 / np.square(np.square(1 + np.abs(u) / 3))
         else:
             line = expit(4 * u) * np.exp(-np.clip(u, 0, 100) / 2)
-        f += tallest * log_uniform(rng, 0.1, 1) * line
+        f += tallest * (log_uniform(rng, 0.1, 1) if number else 1) * line
     return f
 
 
@@ -115,17 +116,17 @@ def steps(t: Array, rng: Generator) -> Array:
 
 def flawed(t: Array, rng: Generator) -> Array:
     """A smooth curve with small jumps, kinks or lines: the easiest things to smooth away."""
-    f = pick(rng, {smooth: 3, simple: 1, flat: 0.5})(t, rng)
+    f = pick(rng, {smooth: 4, simple: 0.7, flat: 0.3})(t, rng)
     size = (200 / max(t.size, 200)) ** (0.4 * rng.random())
     for _ in range(_count(t, rng, 40, 2)):
         u, kind = t - rng.uniform(0.05, 0.95), rng.random()
-        if kind < 0.7:
-            f += sign(rng) * size * log_uniform(rng, 1.5, 6) * (u > 0)
-        elif kind < 0.85:
+        if kind < 0.75:
+            f += sign(rng) * size * log_uniform(rng, 1.7, 5) * (u > 0)
+        elif kind < 0.9:
             f += sign(rng) * size * log_uniform(rng, 5, 60) * np.abs(u)
         else:
             width = log_uniform(rng, 1.5 / t.size, 0.02)
-            f += sign(rng) * log_uniform(rng, 2, 6) / (1 + (u / width) ** 2)
+            f += sign(rng) * log_uniform(rng, 2.5, 6) / (1 + (u / width) ** 2)
     return f
 
 

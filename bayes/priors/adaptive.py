@@ -12,7 +12,7 @@ from wavecred.bayes.network.tiers import tiers
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.point_offsets import WithPointOffsets
 from wavecred.bayes.posterior import FittedPosterior, PosteriorDefaults, scale_draws
-from wavecred.bayes.priors.shrinker import log_critical_values, shrink
+from wavecred.bayes.priors.shrinker import count_exits, log_critical_values, shrink
 from wavecred.bayes.sampling.weighting import on_their_own, reweighted, uneven
 from wavecred.wavelets.arrays import Array
 
@@ -41,15 +41,11 @@ class AdaptivePosterior(PosteriorDefaults):
 
     @cached_property
     def step_variance(self) -> Array:
-        steps = self.variance[1:] + self.variance[:-1] - 2 * self.covariance(1)
-        return np.maximum(steps, 0)
+        return self._steps(self.variance, self.covariance(1))
 
     def covariance(self, lag: int) -> Array:
-        tree, count = tiers(self.mean.size), max(self.mean.size - lag, 0)
-        levels = [level[None].astype(float) for level in self.level_variances]
-        total = tree.covariances(levels, tree.frame.kernels(lag), NUMPY)[0]
-        total = (total if lag else total + self.point_variances)[:count]
-        return (total * self.unit[:count] * self.unit[lag:])[:: self.direction]
+        gaussian = self._nearest[lag] if lag < 2 else self._gaussian_covariance(lag)
+        return self._narrowing**2 * gaussian
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         sds = [np.sqrt(level) for level in self.level_variances]
@@ -57,7 +53,39 @@ class AdaptivePosterior(PosteriorDefaults):
         own *= np.sqrt(self.point_variances)
         own += tiers(self.mean.size).frame.deviations(sds, count, rng)
         deviations = (own * self.unit)[:, :: self.direction]
-        return self.mean + deviations * scale_draws(self.dof, count, rng)
+        return self.mean + deviations * (self._narrowing * scale_draws(self.dof, count, rng))
+
+    def log_critical_value(self, dof: float, level: float) -> float:
+        """Approximate the log of the critical value, were the scale to have this `dof`."""
+        return float(log_critical_values(self._exits, dof, level)[1][0])
+
+    @cached_property
+    def _narrowing(self) -> float:
+        """The factor that leaves the 95% band as it was before the Student scale came in."""
+        gaussian, student = (self.log_critical_value(dof, 0.95) for dof in (np.inf, self.dof))
+        return float(np.exp(gaussian - student))
+
+    @cached_property
+    def _nearest(self) -> list[Array]:
+        return [self._gaussian_covariance(lag) for lag in (0, 1)]
+
+    @cached_property
+    def _exits(self) -> Array:
+        variance, lagged = self._nearest
+        return count_exits(
+            (2 * self._steps(variance, lagged) / (variance[1:] + variance[:-1]))[None]
+        )
+
+    def _gaussian_covariance(self, lag: int) -> Array:
+        tree, count = tiers(self.mean.size), max(self.mean.size - lag, 0)
+        levels = [level[None].astype(float) for level in self.level_variances]
+        total = tree.covariances(levels, tree.frame.kernels(lag), NUMPY)[0]
+        total = (total if lag else total + self.point_variances)[:count]
+        return (total * self.unit[:count] * self.unit[lag:])[:: self.direction]
+
+    @staticmethod
+    def _steps(variance: Array, lagged: Array) -> Array:
+        return np.maximum(variance[1:] + variance[:-1] - 2 * lagged, 0)
 
 
 @dataclass(frozen=True)
@@ -111,7 +139,7 @@ class Adaptive:
 
 def _wider_than_data(posterior: AdaptivePosterior, sd: Array) -> bool:
     """Compare at a high level, where a Student band loses most to the data ± z·sd."""
-    level, steps = 0.99, posterior.step_variance / posterior.variance[1:]
-    ours = np.exp(log_critical_values(steps[None], posterior.dof, level)[1][0])
+    level = 0.99
+    ours = np.exp(posterior.log_critical_value(posterior.dof, level))
     z = -ndtri(-np.expm1(np.log(level) / sd.size) / 2)
     return bool(ours * np.sqrt(posterior.variance).mean() > z * sd.mean())

@@ -52,7 +52,8 @@ class Shrinkage:
     point_variances : (batch, points)
         Of what each point has on its own.
     dof : (batch,)
-        Of a common Student scale.
+        Of a common Student scale, which sets how the band grows with its level. The variances are
+        those of a Gaussian with the same 95% band.
     """
 
     removed: Tensor
@@ -88,16 +89,20 @@ def shrink(series: Series, noises: list[Noise], weights: Weights, on: Backend = 
     return Shrinkage(removed, data.outline, variances, points, dof)
 
 
-def log_critical_values(
-    relative_steps: Tensor, dof: Tensor, level: float, on: Backend = NUMPY
-) -> tuple[Tensor, Tensor]:
-    """Approximate, in closed form, the logs of the critical values at 0.5 and at a high `level`.
+def count_exits(relative_steps: Tensor) -> Tensor:
+    """Count a Gaussian draw's chances to leave its band, by Rice's formula.
 
-    Rice's formula counts a Gaussian draw's exits from the variance of each step over that of its
-    point, shape (batch, steps). The Student scale adds its own spread.
+    `relative_steps`, shape (batch, steps), is the variance of each step over that of its points.
     """
-    log, relative_steps = on.xp.log, relative_steps.clip(1e-10, None)
-    exits = ((relative_steps / (np.pi**2 + 16 * relative_steps)) ** 0.5).sum(1) + 0.4
+    relative_steps = relative_steps.clip(1e-10, None)
+    return ((relative_steps / (np.pi**2 + 16 * relative_steps)) ** 0.5).sum(1) + 0.4
+
+
+def log_critical_values(
+    exits: Tensor, dof: Tensor, level: float, on: Backend = NUMPY
+) -> tuple[Tensor, Tensor]:
+    """Approximate, in closed form, the logs of the critical values at 0.5 and at a high `level`."""
+    log = on.xp.log
     half, high = (log(2 * log(1 - exits / math.log(p))) / 2 for p in (0.5, level))
     score = float(ndtri(level))
     spread = score / (2 * dof) ** 0.5 + score**2 / (2.7 * dof)

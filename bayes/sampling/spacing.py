@@ -9,7 +9,7 @@ import numpy as np
 from wavecred.bayes.sampling.windows import running_mean
 from wavecred.wavelets.arrays import Array
 
-_WINDOWS = (3, 5, 15, 45, 135)
+_WINDOWS = (5, 15, 45, 135)
 _UNEVEN = 0.005  # share of the points from which sliding is worth its cost
 
 

@@ -7,6 +7,7 @@ from wavecred.wavelets.arrays import Array, Mask
 _HOPELESS = 12  # times the sd that a point's precise neighbours suggest
 _FASTEST_CHANGE = 0.2  # in the log of a real sd, from one point to the next
 _FLANK = 8  # points on each side of a run, which show the noise that it lacks
+_CHANCE = 1e-4  # that noise alone gives so straight a run, anywhere on the curve
 _PRECISION = 1e-11
 _QUIETER = 100  # than its flanks, for a run to count as exact
 
@@ -40,7 +41,10 @@ def exact_runs(x: Array, y: Array, step: float) -> tuple[Mask, Mask]:
     for start, stop in edges[edges[:, 1] - edges[:, 0] >= 2 + np.log10(y.size)]:
         flanks = bend[max(start - _FLANK, 0) : start], bend[stop : stop + _FLANK]
         usual = min((np.median(flank) for flank in flanks if flank.size), default=0.0)
-        if usual <= max(4 * step, _QUIETER * (bend[start:stop].max() - 1.01 * step)):
+        largest = bend[start:stop].max()
+        if usual <= max(3 * step, _QUIETER * (largest - 1.01 * step)):
+            continue
+        if y.size * (max(largest, step) / usual) ** (stop - start) > _CHANCE:
             continue
         level = np.median(y[start : stop + 2])
         if start == 0 or stop == bend.size or level in (y.min(), y.max()):

@@ -11,14 +11,18 @@ from torch import Tensor
 
 from wavecred.bayes.network.passes import Shape
 
-_RATE, _DECAY = 4e-3, 0.02
+_RATE, _DECAY = 2e-3, 0.02
 _MOMENTUM, _MEMORY = 0.95, 0.99
 _REFRESH = 25  # steps between eigendecompositions
 _REPORT = 60  # seconds between reports and checkpoints
 
 
-def initial_weights(shape: Shape, rng: np.random.Generator) -> dict[str, Tensor]:
-    """Draw weights that keep the states' size, with outputs near zero."""
+def initial_weights(
+    shape: Shape, rng: np.random.Generator, checkpoint: Path | None = None
+) -> dict[str, Tensor]:
+    """Load weights, or draw some that keep the states' size, with outputs near zero."""
+    if checkpoint:
+        return {k: torch.tensor(v, requires_grad=True) for k, v in np.load(checkpoint).items()}
     weights = {}
     for name, (rows, columns) in shape.weights().items():
         size = {"offset": 0, "out": 0.03, "back": 0.3}.get(name.rpartition("_")[2], 0.7)

@@ -16,19 +16,20 @@ from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise.statement import Statement
 from wavecred.bayes.population.chance import Generator, log_uniform, pick
 from wavecred.bayes.population.draw import CORRELATED, Draw
-from wavecred.bayes.priors.shrinker import Shrinkage, log_critical_values, shrink
+from wavecred.bayes.priors.shrinker import Shrinkage, count_exits, log_critical_values, shrink
 from wavecred.bayes.sampling.glitches import filled
 from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.frame import SPREADING_WAVELET
 
 # The share of curves, of each kind, that the 95% band may miss. Few points cannot tell correlated
 # noise from signal, and to allow for it fully would widen every short band.
-_MISSES, _MISSES_IF_HIDDEN, _HIDDEN_UP_TO = 0.03, 0.09, 450
-_HELD_AT_HALF = 0.53  # the share that the 50% band should hold
+_MISSES, _MISSES_IF_HIDDEN, _HIDDEN_UP_TO = 0.044, 0.09, 450
+_HELD_AT_HALF = 0.51  # the share that the 50% band should hold
 _LENGTH_GROUPS = (14, 45, 140, 450, 2000)
+_PRICE = 2.0  # of a miss at the start, against the log of the band's width
 _SHARPNESS = 12  # of the smooth stand-in for a miss
 # Weights in the loss, where the log of the band's width has 1.
-_ERROR, _SLOPE_ERROR, _LEVEL_SCORE, _SLOPE_SCORE, _HALF_BAND = 0.8, 0.1, 0.5, 0.3, 2.0
+_ERROR, _SLOPE_ERROR, _LEVEL_SCORE, _SLOPE_SCORE, _HALF_BAND = 0.8, 0.1, 0.5, 0.2, 1.0
 _STATED = {"nothing": 70, "sigma": 7, "white": 5, "all": 18}
 
 
@@ -97,7 +98,7 @@ class Loss:
 
     def __init__(self, weights: dict[str, Tensor]) -> None:
         self.weights, self.steps = weights, 0
-        self.log_prices: dict[tuple[int, int, str], float] = defaultdict(float)
+        self.log_prices: dict[tuple[int, str], float] = defaultdict(float)
 
     def __call__(self, case: Case) -> tuple[Tensor, dict[str, float]]:
         tree = case.series.tree
@@ -111,7 +112,10 @@ class Loss:
             for kernels in (own, of_steps)
         )
         variance, steps = variance + said.point_variances, steps + 2 * said.point_variances
-        half, most = log_critical_values(steps / variance, said.dof, 0.95, TORCH)
+        exits = count_exits(steps / variance)
+        most = log_critical_values(exits, np.inf, 0.95, TORCH)[1]
+        half, high = log_critical_values(exits.detach(), said.dof, 0.95, TORCH)
+        half = half - high + most.detach()
 
         log_sd, scale = torch.log(variance) / 2, TORCH.constant(said.outline / case.true_sd)
         widths = 2 * torch.exp(log_sd + most[:, None]) * scale
@@ -123,7 +127,7 @@ class Loss:
         beyond = torch.logsumexp(_SHARPNESS * (standard - most[:, None]), 1)
         miss = 4 * torch.log1p(torch.nn.functional.softplus(beyond) / 4)
         missed = (worst > most).detach().numpy()
-        at_half = worst.detach() - log_sd.mean(1) + log_sd.mean(1).detach() - half
+        at_half = worst.detach() - half
         squared = _log_mean_square(error * scale, 0.3 / tree.points)
         total = (
             width
@@ -139,18 +143,22 @@ class Loss:
         return total.mean(), record | {"log dof": said.dof.log().mean().item()}
 
     def _prices(self, case: Case, missed: Array) -> Tensor:
-        length = int(np.searchsorted(_LENGTH_GROUPS, case.series.tree.points))
+        points = case.series.tree.points
+        length, rate = int(np.searchsorted(_LENGTH_GROUPS, points)), 0.06 / np.sqrt(missed.size)
         self.steps += 1
         prices = []
-        for groups, miss in zip(case.groups, missed, strict=True):
-            keys = [(length, part, name) for part, name in enumerate(groups)]
-            prices.append(0.6 * np.exp(sum(self.log_prices[key] for key in keys)))
-            hidden = groups[1] in CORRELATED and case.series.tree.points <= _HIDDEN_UP_TO
-            excess = miss - (_MISSES_IF_HIDDEN if hidden else _MISSES)
-            # Bounded, since some noises cannot be told from signal at any width worth having.
-            for key, (low, high) in zip(keys, [(-1.0, 1.2), (-0.9, 0.9)], strict=True):
-                change = 0.06 / np.sqrt(missed.size) * excess * (self.steps > 500)
-                self.log_prices[key] = min(max(self.log_prices[key] + change, low), high)
+        for (family, noise), miss in zip(case.groups, missed, strict=True):
+            hidden = noise in CORRELATED and points <= _HIDDEN_UP_TO
+            # Bounded, since some things cannot be told apart at any width worth having.
+            for name, allowed, reach in (
+                ("all", _MISSES, 1.0),
+                (family, _MISSES, 0.7),
+                (noise, _MISSES_IF_HIDDEN if hidden else _MISSES, 0.5),
+            ):
+                price = self.log_prices[length, name] + rate * (miss - allowed) * (self.steps > 300)
+                self.log_prices[length, name] = min(max(price, -reach), reach)
+            logs = (self.log_prices[length, name] for name in ("all", family, noise))
+            prices.append(_PRICE * np.exp(sum(logs)))
         return TORCH.constant(np.array(prices))
 
 

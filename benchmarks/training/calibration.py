@@ -1,0 +1,47 @@
+"""Split conformal calibration: the factor on the sds that makes the band hold its level."""
+
+from pathlib import Path
+
+import numpy as np
+
+from wavecred.bands.critical.values import simultaneous_critical_value
+from wavecred.bands.curves.limits import limits
+from wavecred.bayes.network.backend import fitted
+from wavecred.bayes.pipeline import infer
+from wavecred.bayes.population.chance import Generator
+from wavecred.bayes.population.draw import draw
+
+# The number of curves at each length. Between lengths, the factor is interpolated.
+_CURVES = {8: 2500, 24: 2500, 80: 2500, 250: 2500, 1000: 2500, 5000: 1000, 50_000: 400}
+_LEVEL = 0.95
+
+
+def needed_factor(points: int, rng: Generator) -> float:
+    """Fit a new curve from the prior, and return how much wider its band had to be to hold it."""
+    while True:
+        one = draw(points, rng)
+        x = np.arange(float(points)) if one.x is None else one.x
+        try:
+            inference = infer(x, one.y, one.sd if np.ptp(one.relative_sd) else None)
+        except ValueError:  # rounded until no noise shows, so it gets no band at all
+            continue
+        posterior = inference.at(x)[0]
+        lower, upper = limits(posterior, simultaneous_critical_value(posterior, _LEVEL))
+        error = one.f - posterior.mean
+        return float(np.max(error / (np.where(error > 0, upper, lower) - posterior.mean)))
+
+
+def calibrate(folder: Path, share: float, rng: Generator) -> None:
+    """Write the factors for the networks in `folder`."""
+    for name in ("reader", "shrinker"):
+        fitted(name).update(np.load(folder / f"{name}.npz"))
+    fitted("calibration")["factors"][:] = 1
+    factors = []
+    for points, count in _CURVES.items():
+        needed = np.sort([needed_factor(points, rng) for _ in range(max(round(count * share), 19))])
+        factors.append(needed[int(np.ceil(_LEVEL * (needed.size + 1))) - 1])
+        print(
+            f"{points} points: held {np.mean(needed <= 1):.3f}, factor {factors[-1]:.3f}",
+            flush=True,
+        )
+    np.savez(folder / "calibration.npz", points=list(_CURVES), factors=factors)
