@@ -114,6 +114,13 @@ def on_one_grid(curves: list[tuple[NDArray[Any], Array]]) -> tuple[NDArray[Any],
 
 def _checked(curves: Any, x: Any) -> tuple[tuple[Hashable, ...] | None, list[Curve]]:
     """Return the curves' keys, if they have any, and the curves."""
+    if (
+        is_frame(curves)
+        and x is None
+        and counts_rows(curves.index)
+        and curves.columns.dtype.kind in "fmM"
+    ):
+        curves, x = curves.to_numpy(), curves.columns
     keys = _keys(curves, x)
     if is_frame(curves) and x is None:
         _refuse_x_among_curves(curves)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wavecred.bayes.noise.model import Noise, power_spectrum
-from wavecred.bayes.noise.pooling import local_variance, nearby_mean, student
+from wavecred.bayes.noise.pooling import nearby_mean, student, variance_score
 from wavecred.bayes.noise.spread import stationary_noise
 from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.octaves import cosine_transform, octave_gains, octaves
@@ -13,6 +13,7 @@ from wavecred.wavelets.octaves import cosine_transform, octave_gains, octaves
 _ENOUGH = 2048  # points of a blank, however long the curve
 _FEWEST = 16
 _CLAIMED_DOF = 30
+_LINE, _LINE_PASSES = 3.0, 3  # sds above the outline, which is then drawn again without it
 _TOLERANCE = 0.15  # in the log of the sd, beyond chance
 
 
@@ -47,10 +48,14 @@ def noise_of_blank(record: Array, points: int) -> Noise:
 def _smoothed(power: Array, dof: float) -> Array:
     """Smooth a periodogram in the log of the frequency, but keep the lines of a hum."""
     octave = np.log2(np.arange(power.size) / 4 + 1)
-    logs = np.stack([np.log(nearby_mean(power, k)) for k in range(int(octave[-1]) + 2)])
     below, columns = octave.astype(int), np.arange(power.size)
-    outline = np.exp(logs[below, columns] + octave % 1 * np.diff(logs, axis=0)[below, columns])
-    return np.asarray(outline * local_variance(power / outline, dof)[0])
+    outline, lines = power, np.zeros(power.size, dtype=bool)
+    for _ in range(_LINE_PASSES):
+        rest = np.where(lines, outline, power)
+        logs = np.log([nearby_mean(rest, k) for k in range(below[-1] + 2)])
+        outline = np.exp(logs[below, columns] + octave % 1 * np.diff(logs, axis=0)[below, columns])
+        lines = variance_score(power / outline, 2 * dof) > _LINE
+    return np.where(lines, power, outline)
 
 
 def _steady_dof(record: Array, length: int) -> float:

@@ -1,0 +1,84 @@
+"""Error rates of means, groups, ties and blanks, when curves differ by more than white noise."""
+
+import numpy as np
+import pytest
+from rates import assert_rate
+
+import wavecred as wc
+
+X = np.linspace(0, 1, 64)
+F = 40 * np.exp(-(((X - 0.5) / 0.05) ** 2) / 2)
+
+
+def departures(count, rng):
+    """White noise, with an offset, a gain or a drift, or with none of them."""
+    white, each = rng.normal(size=(2, count, X.size))
+    slow = [0, 3 * each[:, :1], 0.2 * F * each[:, :1], each.cumsum(axis=1) / 2]
+    return white + slow[rng.integers(4)]
+
+
+@pytest.mark.parametrize("count", [3, 8])
+def test_a_mean_and_its_questions(count):
+    rng, held = np.random.default_rng(count), []
+    for _ in range(40):
+        fit = wc.fit_replicates(F + departures(count, rng), X)
+        average, features = fit.averaged_band(0.1), fit.features()
+        held.append(
+            [
+                fit.band().contains(F),
+                fit.area().contains(np.trapezoid(F, X)),
+                average.contains(average.smooth(F)),
+                all(rise.start < 0.5 for rise in features.rises),
+                fit.band().contains(fit.sample(1, rng)[0]),
+            ]
+        )
+    for outcomes in np.transpose(held):
+        assert_rate(outcomes, at_least=0.94)
+
+
+def test_a_peaks_height_counts_the_gains():
+    rng, held = np.random.default_rng(0), []
+    for _ in range(25):
+        curves = F * rng.normal(1, 0.1, (6, 1)) + rng.normal(0, 0.2, (6, X.size))
+        table = wc.fit_replicates(curves, X).peak_table().table()
+        row = table["height"].argmax()
+        held.append(table["height_lower"][row] < 40 < table["height_upper"][row])
+    assert_rate(held, at_least=0.94)
+
+
+def test_unequal_groups_of_one_population_seldom_differ():
+    rng, found = np.random.default_rng(0), []
+    for _ in range(30):
+        curves = departures(14, rng)
+        a, b = wc.fit_replicates(F + 3 * curves[:4], X), wc.fit_replicates(F + curves[4:], X)
+        found.append(bool(wc.difference(a, b).departures()))
+    assert_rate(found, at_most=0.06)
+
+
+@pytest.mark.parametrize("copies", [False, True])
+def test_tied_rows_that_share_noise(copies):
+    rng, held = np.random.default_rng(0), []
+    for _ in range(40):
+        rows = departures(8, rng)
+        if copies:
+            rows = rng.normal(size=X.size) + 0.02 * rng.normal(size=rows.shape)
+        held.append(wc.fit((F + rows).ravel(), np.tile(X, 8)).band().contains(F))
+    assert_rate(held, at_least=0.92)
+
+
+def test_independent_ties_seldom_cost_width():
+    rng, cheap = np.random.default_rng(0), []
+    for _ in range(25):
+        rows = F + rng.normal(size=(4, X.size))
+        tied, alone = wc.fit(rows.ravel(), np.tile(X, 4)).band(), wc.fit(rows.mean(axis=0)).band()
+        cheap.append(np.mean(tied.upper - tied.lower) < 1.25 * np.mean(alone.upper - alone.lower))
+    assert_rate(cheap, at_least=0.8)
+
+
+def test_a_blank_covers_drift_and_hum():
+    rng, held, steps = np.random.default_rng(0), [], np.arange(5 * X.size)
+    for _ in range(40):
+        slow = np.convolve(rng.normal(size=steps.size + 19), np.full(20, 0.5), "valid")
+        noise = rng.normal(size=steps.size) + slow + 2 * np.sin(steps / 2 + rng.uniform(0, 7))
+        held.append(wc.fit(F + noise[: X.size], blank=noise[X.size :]).band().contains(F))
+    assert_rate(held, at_least=0.94)
