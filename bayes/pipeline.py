@@ -50,6 +50,8 @@ def infer(
     if isinstance(noise, Noise):
         means = replace(means, sd=noise.sd)
         statement = Statement(correlation=noise.correlation, sized=True)
+    elif blank is not None:
+        means, statement = replace(means, sd=means.sd * blank.std()), Statement(sized=True)
     else:
         statement = Statement.parse(noise, sigma)
     if means.x.size < FEWEST_POINTS:
@@ -57,7 +59,7 @@ def infer(
         raise ValueError(f"a fit needs values at {FEWEST_POINTS} or more distinct x, not {count}")
     step = rounding_step(y)
     means, dead, left_out = _measured(means, step)
-    if not statement.sized and blank is None and is_a_formula(means.y) and not means.scatter.any():
+    if not statement.sized and is_a_formula(means.y) and not means.scatter.any():
         raise ValueError(
             "the data show no noise to estimate; if you know its size, give it as sigma"
         )
@@ -67,7 +69,7 @@ def infer(
     if blank is None:
         found = _find_noise(series, means, dead, step, statement)
     else:
-        measured = noise_of_blank(blank, means.x.size)
+        measured = noise_of_blank(blank / blank.std(), means.x.size)
         found = _find_noise(series, means, dead, step, Statement(correlation=measured.correlation))
         both = checked(replace(measured, sd=measured.sd * means.sd), found.noise, series.y[0])
         found, notes["blank"] = replace(found, noise=both.noise), both.warning
@@ -75,7 +77,7 @@ def infer(
         verdict = Verdict(replace(noise, sd=means.sd), found.glitches)
         found = Found(verdict.noise, found.glitches)
     else:
-        sized, auto = statement.sized or blank is not None, str(noise).lower() == "auto"
+        sized, auto = statement.sized, str(noise).lower() == "auto"
         verdict = weigh_ties(found.noise, means, found.glitches, sized=sized, may_share=auto)
     if statement.sized and verdict.noise.sd.min() < _PRECISION * np.ptp(means.y):
         raise ValueError("the noise's sd is below the precision of floats of this range")

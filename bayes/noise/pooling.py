@@ -51,7 +51,7 @@ def local_variance(squares: Array, dof: Array | float) -> tuple[Array, Array]:
     It starts from the mean of all. Ever narrower windows correct it where they clearly differ.
     """
     weights = np.broadcast_to(dof, squares.shape)
-    known = np.full(squares.size, weights.sum())
+    known = np.full(squares.size, float(weights.sum()))
     variance = np.full(squares.size, max(weights @ squares / known[0], 1e-300))
     if np.ndim(dof):
         pairs = ever_wider_means(np.stack([weights * squares, weights]))

@@ -110,7 +110,7 @@ def binned_spectrum(power: Array, dof: float, lowest: int) -> Array:
 
     It is flat if nothing speaks against that.
     """
-    points, lowest = power.size, max(lowest, 1)
+    points, lowest, power = power.size, max(lowest, 1), power + 1e-20 * power.mean()
     count = _BINS_PER_OCTAVE * round(np.log2(points / lowest))
     edges = np.unique(np.geomspace(lowest, points, count + 1).round().astype(int))
     means = np.add.reduceat(power, edges[:-1]) / np.diff(edges)
