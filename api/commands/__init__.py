@@ -34,8 +34,8 @@ _SUBCOMMANDS = [
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
-        # Values such as -1e3 and -5:5:0.1 are not options.
-        self._negative_number_matcher = re.compile(r"-\.?\d")
+        # Values such as -1e3, -inf and -5:5:0.1 are not options.
+        self._negative_number_matcher = re.compile(r"-(\.?\d|inf$)")
 
     def error(self, message: str) -> NoReturn:
         raise ValueError(f"{message} (see '{self.prog} --help')")

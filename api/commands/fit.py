@@ -1,18 +1,19 @@
 """``wavecred fit``: a band for each curve in one or more files."""
 
 import argparse
-from collections import Counter
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-import wavecred as wc
-from wavecred.commands import complain, options
-from wavecred.commands.curves import read_named
+from wavecred.commands import complain, options, shared_steps
+from wavecred.commands.curves import Measured, read_all, spelled
+from wavecred.commands.model import Model
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from wavecred.curve import Curve
+    from wavecred.commands.seasons import Seasons
+    from wavecred.files.band_table import Table
     from wavecred.results.band import Band
 
 _MOST_PANELS = 36
@@ -29,9 +30,7 @@ def register(subparsers: options.Subparsers) -> None:
     parser.add_argument(
         "files", nargs="+", metavar="FILE", help="text, a workbook or JCAMP-DX; - for stdin"
     )
-    options.add_reading(parser, many=True)
-    options.add_model(parser)
-    options.add_results(parser)
+    shared_steps.add_fitting(parser, by=True)
     options.add_look(parser)
     parser.add_argument(
         "--grid",
@@ -42,39 +41,54 @@ def register(subparsers: options.Subparsers) -> None:
     parser.set_defaults(run=run)
 
 
+@dataclass(frozen=True)
+class _Fitted:
+    """All that a worker sends back."""
+
+    band: "Band"
+    seasons: "Seasons | None"
+    summary: str
+
+    def table(self, with_data: bool) -> "Table":
+        from wavecred.files.band_table import band_table
+
+        parts = self.seasons.table() if self.seasons else {}
+        return band_table(self.band, with_data=with_data) | parts
+
+
 def run(args: argparse.Namespace) -> int:
     from wavecred.commands.grids import parse_grid
-    from wavecred.files.band_table import band_table, stacked
-    from wavecred.files.output import Outputs
+    from wavecred.files.band_table import stacked
     from wavecred.parallel import run_all
 
-    outputs = Outputs.checked(args.out, args.plot, args.files)
+    outputs = shared_steps.checked_outputs(args, *args.files)
     grid = None if args.grid is None else parse_grid(args.grid)
-    work = partial(_fit, model=options.model(args), grid=grid, level=args.level)
-    curves, failures = _read(args)
+    work = partial(_fit, model=Model.of(args), grid=grid, level=args.level)
+    curves, failures = read_all(args.files, args)
     many = len(curves) + len(failures) > 1
-    if args.plot and len(curves) > _MOST_PANELS:
-        raise ValueError(f"a plot holds at most {_MOST_PANELS} curves, not {len(curves)}")
+    most = _MOST_PANELS if args.season is None else _MOST_PANELS // 3
+    if args.plot and len(curves) > most:
+        raise ValueError(f"a plot holds at most {most} curves, not {len(curves)}")
 
-    bands, summaries = {}, []
+    fitted = {}
     results = run_all(work, list(curves.values()), args.jobs, "curves")
-    for (name, curve), (band, summary) in zip(curves.items(), results, strict=True):
-        if band is None:
-            failures.append(f"{name}: {summary}")
+    for name, result in zip(curves, results, strict=True):
+        if isinstance(result, str):
+            failures.append(f"{name}: {result}")
         else:
-            bands[name] = band
-            summaries.append(f"{curve.description}\n{summary}")
-    if not bands:
+            fitted[name] = result
+    if not fitted:
         raise ValueError("no curve could be fitted; the first: " * many + failures[0])
 
-    def table() -> dict[str, Any]:
-        tables = {name: band_table(band, with_data=grid is None) for name, band in bands.items()}
+    def table() -> "Table":
+        tables = {name: one.table(with_data=grid is None) for name, one in fitted.items()}
         return stacked(tables) if many else tables.popitem()[1]
 
-    outputs.write(table, lambda: _figure(bands, args))
+    outputs.write(table, lambda: _figure(fitted, args))
+    summaries = [one.summary for one in fitted.values()]
     outputs.say("\n\n".join(summaries[: 1 if len(summaries) > _MOST_SUMMARIES else None]))
     if many:
-        outputs.say(f"\nFitted {len(bands)} of {len(bands) + len(failures)} curves.")
+        outputs.say(f"\nFitted {len(fitted)} of {len(fitted) + len(failures)} curves.")
     for path in filter(None, (outputs.table and args.out, args.plot)):
         outputs.say(f"Wrote {path}")
     for failure in failures:
@@ -82,42 +96,24 @@ def run(args: argparse.Namespace) -> int:
     return int(bool(failures))
 
 
-def _read(args: argparse.Namespace) -> "tuple[dict[str, Curve], list[str]]":
-    """Return the curves by distinct names, and a message for each that cannot be read."""
-    from wavecred.files.reading import Unreadable
+def _fit(measured: Measured, model: Model, grid: Any, level: float) -> _Fitted | str:
+    """Return the result, or the reason why there is none."""
+    from wavecred.commands.seasons import Seasons
 
-    curves, failures = {}, []
-    seen: Counter[str] = Counter()
-    for path in args.files:
-        try:
-            found = read_named(path, args)
-        except ValueError as error:
-            failures.append(str(error))
-            continue
-        for label, curve in found.items():
-            if isinstance(curve, Unreadable):
-                failures.append(curve.message)
-                continue
-            name = path
-            if len(found) > 1:
-                name = f"{path}: {label}" if len(args.files) > 1 else label
-            seen[name] += 1
-            curves[name if seen[name] == 1 else f"{name} #{seen[name]}"] = curve
-    return curves, failures
-
-
-def _fit(
-    curve: "Curve", model: dict[str, Any], grid: Any, level: float
-) -> "tuple[Band | None, str]":
-    """Return the band and the summary, or no band and the reason. A worker sends back no more."""
     try:
-        fit = wc.fit(curve, **model)
-        return (fit if grid is None else fit.at(grid)).band(level), str(fit)
+        fit = model.fit(measured)
+        shown = fit if grid is None else fit.at(grid)
+        seasons = Seasons.of(shown, level) if hasattr(shown, "trend") else None
+        return _Fitted(shown.band(level), seasons, f"{fit.curve.description}\n{fit}")
     except (ValueError, ArithmeticError) as error:
-        return None, str(error)
+        return str(error)
 
 
-def _figure(bands: "dict[str, Band]", args: argparse.Namespace) -> "Figure":
-    from wavecred.plots.band import plot_panels
+def _figure(fitted: dict[str, _Fitted], args: argparse.Namespace) -> "Figure":
+    from wavecred.plots.band import plot_panels, plot_seasons
 
-    return plot_panels(bands, **options.look(args))
+    fitted = {spelled(name, args): one for name, one in fitted.items()}
+    if args.season is None:
+        return plot_panels({name: one.band for name, one in fitted.items()}, **options.look(args))
+    parts = {n: (f.band, f.seasons.trend, f.seasons.cycle) for n, f in fitted.items() if f.seasons}
+    return plot_seasons(parts, **options.look(args))

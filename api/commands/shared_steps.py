@@ -4,8 +4,9 @@ import argparse
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-import wavecred as wc
 from wavecred.commands import options
+from wavecred.commands.curves import read_or_refuse
+from wavecred.commands.model import Model
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,10 +26,26 @@ def add_question(
         name, help=summary, description=description
     )
     parser.add_argument("file", metavar="FILE", help="text, a workbook or JCAMP-DX; - for stdin")
-    options.add_reading(parser)
+    parser.add_argument(
+        "others", nargs="*", default=[], metavar="FILE", help="further replicates, with --pool"
+    )
+    add_fitting(parser, by=False)
+    add_part(parser)
+    return parser
+
+
+def add_fitting(parser: argparse.ArgumentParser, *, by: bool) -> None:
+    """Add the options of every command that reads data and fits them."""
+    options.add_reading(parser, many=True, by=by)
+    options.add_replicates(parser)
     options.add_model(parser)
     options.add_results(parser)
-    return parser
+
+
+def add_part(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--part", choices=("trend", "cycle"), help="with --season: ask about this part alone"
+    )
 
 
 def add_width(parser: argparse.ArgumentParser, meaning: str, *, required: bool) -> None:
@@ -41,14 +58,30 @@ def checked_outputs(args: argparse.Namespace, *inputs: str | None) -> "Outputs":
     """Check the options that need no data, before any work starts."""
     from wavecred.files.output import Outputs
 
+    inputs += (*getattr(args, "others", ()), args.blank)
+    if getattr(args, "part", None) and args.season is None:
+        raise ValueError("--part needs --season")
     if inputs.count("-") > 1:
         raise ValueError("standard input can be read only once")
     return Outputs.checked(args.out, args.plot, filter(None, inputs))
 
 
 def read_and_fit(args: argparse.Namespace) -> "Fit":
-    model = options.model(args)
-    return wc.fit(wc.read(args.file, **options.reading(args)), **model)
+    """Return the fit of the one curve, or group of replicates, that a question is about."""
+    if args.others and not args.pool:
+        raise ValueError("this command takes one file; if these are replicates, give --pool")
+    model = Model.of(args)
+    measured, *others = read_or_refuse([args.file, *args.others], args).values()
+    if others:
+        raise ValueError(
+            f"this command takes one curve, not {len(others) + 1}: choose one --y and one --block, "
+            "or give --pool if they are replicates"
+        )
+    return part_of(model.fit(measured), args)
+
+
+def part_of(fit: "Fit", args: argparse.Namespace) -> "Fit":
+    return {"trend": fit.trend, "cycle": fit.cycle}[args.part] if args.part else fit
 
 
 def one_panel(draw: Callable[["Axes"], Any], look: "Look | None" = None) -> Callable[[], "Figure"]:
@@ -81,5 +114,7 @@ def report(args: argparse.Namespace, outputs: "Outputs", answer: object, *fits: 
     for fit in fits:
         outputs.say(f"{fit.curve.description}\n{fit}\n")
     outputs.say(answer)
+    if args.season is not None and args.part is None:
+        outputs.say("This is for the trend and the cycle together; --part asks about one alone.")
     for path in filter(None, (outputs.table and args.out, args.plot)):
         outputs.say(f"Wrote {path}")

@@ -101,7 +101,10 @@ def _writing(name: Path | str) -> Iterator[None]:
 
 
 def write_table(stream: TextIO, columns: Columns, separator: str = ",") -> None:
-    """Write columns of equal length as CSV: numbers in full, dates as ISO 8601, NaN as empty."""
+    """Write columns of equal length as CSV.
+
+    Numbers are in full, dates in ISO 8601 and durations in days; NaN is an empty cell.
+    """
     arrays = [with_coarsest_unit(np.asarray(column)) for column in columns.values()]
     writer = csv.writer(stream, delimiter=separator, lineterminator="\n")
     writer.writerow(map(_inert, columns))
@@ -143,6 +146,8 @@ def _cells(values: NDArray[Any]) -> list[Any]:
     match values.dtype.kind:
         case "M":
             return list(np.datetime_as_string(values).tolist())
+        case "m":
+            return _cells(values / np.timedelta64(1, "D"))
         case "f":
             cells = values.astype(object)
             cells[np.isnan(values)] = ""

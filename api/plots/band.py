@@ -1,5 +1,6 @@
 """The plot of a band with its data."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, Unpack
 
@@ -53,16 +54,31 @@ def plot_panels(bands: Mapping[str, Band], **look: Unpack[Look]) -> Figure:
     if len(bands) == 1:
         return _figure_of_one(next(iter(bands.values())), look)
     columns = 1 + (len(bands) > 3) + (len(bands) > 8)
-    rows = -(-len(bands) // columns)
+    return _grid([(name, band, look) for name, band in bands.items()], columns)
+
+
+def plot_seasons(series: Mapping[str, tuple[Band, Band, Band]], **look: Unpack[Look]) -> Figure:
+    """Return a figure with three panels for each named series: the whole, its trend, its cycle."""
+    panels = []
+    for name, (whole, trend, cycle) in series.items():
+        title = name if len(series) > 1 else ""
+        panels += [(title, whole, look), ("", trend, look), ("", cycle, Look())]
+    return _grid(panels, 3 if len(series) > 1 else 1)
+
+
+def _grid(panels: list[tuple[str, Band, Look]], columns: int) -> Figure:
+    rows = -(-len(panels) // columns)
     figure = style.new_figure((max(style.SIZE[0], 4.0 * columns), 0.4 + 2.2 * rows))
     entries: dict[str, Any] = {}
-    for place, (name, band) in enumerate(bands.items(), 1):
+    for place, (name, band, look) in enumerate(panels, 1):
         ax = style.axes_with(figure.add_subplot(rows, columns, place), look)
         _draw(ax, band, look)
         if name != band.y_name:
             title = name if len(name) < 45 else f"...{name[-42:]}"
             ax.set_title(title, fontsize="medium", parse_math=False)
         handles, labels = ax.get_legend_handles_labels()
+        # Groups differ in size, and the legend serves them all.
+        labels = [re.sub(r"^\d+ replicates$", "replicates", label) for label in labels]
         entries.update(zip(labels, handles, strict=True))
     placement: dict[str, Any] = {"loc": "outside upper center", "ncols": 4, "frameon": False}
     figure.legend(entries.values(), entries, **placement)

@@ -87,7 +87,7 @@ def test_several_files_make_one_table(capsys):
     [
         ([], "COMMAND"),
         (["fit", "absent.csv"], "no such file"),
-        (["fit", "short.csv"], "16"),
+        (["fit", "short.csv"], "6 or more"),
         (["fit", NILE, "--level", "95"], "probability"),
         (["fit", NILE, "--sigma", "-1e3"], "positive"),
         (["fit", NILE, "--gamma", "1"], "--prior gaussian"),
