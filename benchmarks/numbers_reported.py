@@ -71,10 +71,10 @@ def slopes(rng: Generator, share: float) -> None:
             bands = [slope.band() for slope in both]
             covered.append([b.contains(slope.of(f)) for b, slope in zip(bands, both, strict=True)])
             widths.append([np.mean(band.upper - band.lower) for band in bands])
-        rows.append([name, *cells(covered, widths, ".0f")])
+        rows.append([name, *cells(covered, [np.mean(widths, axis=0)], ".0f")])
         means.append([*np.mean(covered, axis=0), *np.mean(widths, axis=0)])
     rows.append(["mean", *cells(np.array(means)[:, :2], [np.mean(means, axis=0)[2:]], ".0f")])
-    title = f"Slope bands at 100 points: coverage, width in σ per unit of x; {repeats} repeats"
+    title = f"Slope bands at 100 points: coverage, mean width in σ per unit of x; {repeats} repeats"
     print_table(title, ["curve", "default", "`width=0.2`"], rows)
 
 
@@ -236,7 +236,7 @@ def speed(rng: Generator, share: float) -> None:
         "`peak_table`": lambda fit: fit.peak_table(),
     }
     rows = []
-    for n, count, repeats in ((200, 3, 5), (5000, 20, 3), (200_000, 150, 1)):
+    for n, count, repeats in ((200, 3, 5), (5000, 20, 3), (5000, 100, 3), (200_000, 150, 1)):
         t = midpoints(n)
         y = 30 * gaussian(((t * count) % 1 - 0.5) / 0.04) + rng.standard_normal(n)
         fit, unit = wc.fit(y, t), seconds(partial(wc.fit, y, t), repeats)

@@ -113,6 +113,7 @@ def test_a_long_table_prints_and_labels_its_largest():
     assert len(table) == 150
     assert int(repr(table).splitlines()[2].split()[0]) > 145
     assert "110 more" in repr(table)
+    assert float(repr(wc.Fit(table.view).features()).splitlines()[2].split()[-1]) > 5800
     ax = table.plot(new_figure().add_subplot(), color="green", label="mine")
     ax.figure.draw_without_rendering()
     assert float(ax.texts[0].get_text()) > 5800
