@@ -45,6 +45,14 @@ def test_the_windowed_slopes_band_is_exact_in_known_noise():
         assert_rate(covered, at_least=0.89, at_most=0.93)
 
 
+def test_features_in_known_correlated_noise_are_rarely_false():
+    noise, alarms = Noise(np.ones(120), 0.8 ** np.arange(120)), []
+    for y in noise.sample(200, np.random.default_rng(5)):
+        means = LocalMeans(y, noise.sd, noise.sd, noise.correlation)
+        alarms.append(any(side.start.size for side in find_changes(means, np.inf, 0.8)))
+    assert_rate(alarms, at_least=0.08, at_most=0.2)
+
+
 def test_features_pay_for_a_poorly_known_scale_but_only_once():
     rng, alarms = np.random.default_rng(3), []
     for _ in range(300):
