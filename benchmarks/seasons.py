@@ -165,7 +165,7 @@ def speed(rng: Generator) -> None:
         y = 50 + wave(np.arange(size) / 12) + rng.standard_normal(size)
         fit = wc.fit(y)
         calls = {
-            f"{name}={np.round(value, 2)}": partial(wc.fit, y, **{name: value})
+            f"{name}={value}": partial(wc.fit, y, **{name: value})
             for name, value in (
                 ("log", True),
                 ("bounds", (0, 99)),
