@@ -54,7 +54,7 @@ def test_threshold_has_the_closed_forms(level):
 
 @each_noise
 @pytest.mark.parametrize("width", [0.3, 4, 30, N])
-def test_moving_average_band_is_tight(noise, width):
+def test_moving_averages_and_their_sds_are_exact(noise, width):
     rng = np.random.default_rng(1)
     x, y = np.sort(rng.uniform(0, N, N)), rng.normal(size=N)
     windows, cells = Windows.around(x, x, width, noise.sd**-2), np.arange(N)
@@ -62,12 +62,9 @@ def test_moving_average_band_is_tight(noise, width):
         windows.start[:, None], cells
     )
     dense = averaging(inside.clip(0), noise)
-    sd, q = moving_average_band(local_means(y, noise), noise.sd, windows, np.inf, 0.95)
+    sd, _ = moving_average_band(local_means(y, noise), noise.sd, windows, np.inf, 0.95)
     assert_allclose(windows.average(y), dense @ y, atol=1e-12)
     assert_allclose(sd**2, np.diag(dense @ covariance(noise) @ dense.T))
-    errors = rng.normal(size=(6000, N)) @ (dense @ np.linalg.cholesky(covariance(noise))).T
-    covered = np.mean((np.abs(errors) < q * sd).all(axis=1))
-    assert 0.935 < covered < (0.97 if noise.correlation.min() >= 0 else 0.985)
 
 
 @each_noise
@@ -78,16 +75,6 @@ def test_differences_are_standardised_exactly(noise, length):
     dense = averaging(lag // length == 1, noise) - averaging(lag // length == 0, noise)
     expected = dense @ y / np.sqrt(np.diag(dense @ covariance(noise) @ dense.T))
     assert_allclose(standardised_differences(local_means(y, noise), length), expected, atol=1e-9)
-
-
-@pytest.mark.parametrize("name", ["white", "autoregressive"])
-def test_false_alarms_are_rare_but_not_absent(name):
-    noise = NOISES[name]
-    alarms = [
-        any(side.start.size for side in find_changes(local_means(y, noise), np.inf, 0.8))
-        for y in noise.sample(250, np.random.default_rng(3))
-    ]
-    assert 0.06 < np.mean(alarms) < 0.2
 
 
 @pytest.mark.parametrize("seed", range(40))

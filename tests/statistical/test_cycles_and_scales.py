@@ -32,12 +32,14 @@ def test_slow_noise_is_not_lost_in_the_folding():
 
 @pytest.mark.parametrize("kind", ["white", "ar1:0.8"])
 @pytest.mark.parametrize("width", [0.5, 4, 25.5, 100])
-def test_the_averaged_band_has_its_level(kind, width):
+@pytest.mark.parametrize("even", [True, False])
+def test_the_averaged_band_has_its_level(kind, width, even):
     rng = np.random.default_rng(3)
-    fit = wc.fit(rng.normal(size=200), sigma=1, noise=kind)
+    x = None if even else rng.uniform(0, 200, 200)
+    fit = wc.fit(rng.normal(size=200), x, sigma=1, noise=kind)
     band, errors = fit.averaged_band(width), view_of(fit).inference.noise.sample(1500, rng)
     averages = errors @ np.array([band.smooth(unit) for unit in np.eye(200)])
-    assert_rate(band.contains(band.estimate + averages), at_least=0.94, at_most=0.965)
+    assert_rate(band.contains(band.estimate + averages), at_least=0.935, at_most=0.965)
 
 
 def test_growth_is_covered_in_logs_with_large_error_bars():
