@@ -1,5 +1,5 @@
-# Fits each column of a file of doubles with mgcv, and writes seconds, estimate and half-width.
-# Usage: Rscript mgcv_band.R INPUT OUTPUT POINTS
+# Fits each column of a file of doubles with mgcv, and writes CPU seconds, estimate and half-width.
+# Usage: Rscript mgcv_band.R INPUT OUTPUT POINTS white|ar1
 suppressMessages(library(mgcv))
 args <- commandArgs(trailingOnly = TRUE)
 points <- as.integer(args[3])
@@ -10,6 +10,10 @@ grid <- if (points > 1024) seq(min(x), max(x), length.out = 1000) else x
 
 band <- function(y) {
   model <- bam(y ~ s(x, k = 100, bs = "cr"), discrete = TRUE, nthreads = 1)
+  if (args[4] == "ar1") {  # bam needs the correlation, which the first fit's residuals give
+    rho <- acf(residuals(model), lag.max = 1, plot = FALSE)$acf[2]
+    model <- bam(y ~ s(x, k = 100, bs = "cr"), discrete = TRUE, nthreads = 1, rho = rho)
+  }
   basis <- predict(model, data.frame(x = grid), type = "lpmatrix")
   sd <- sqrt(rowSums((basis %*% model$Vp) * basis))
   deviations <- basis %*% t(rmvn(1000, rep(0, ncol(basis)), model$Vp))
@@ -20,8 +24,8 @@ band <- function(y) {
 set.seed(0)
 invisible(band(curves[, 1]))
 results <- apply(curves, 2, function(y) {
-  start <- Sys.time()
+  start <- proc.time()
   result <- band(y)
-  c(as.numeric(Sys.time() - start, units = "secs"), result)
+  c(sum((proc.time() - start)[1:2]), result)
 })
 writeBin(as.vector(results), args[2])

@@ -1,34 +1,46 @@
-"""Time the default band beside its peers: ``python benchmarks/speed.py [TABLE ...]``."""
+"""Time every feature, and the band beside its peers: ``python benchmarks/speed.py [TABLE ...]``.
+
+Times are CPU time on one thread, except in the table of workers.
+"""
 
 from tables import print_table  # isort: skip  (it sets the threads before numpy loads)
 
 import argparse
+import compileall
+import contextlib
+import io
+import pickle
+import resource
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from matplotlib.figure import Figure
+import speed_cases
+from scipy.signal import lfilter
 from scipy.stats import gmean
 
 import wavecred as wc
+from wavecred import bands, bayes, wavelets
 from wavecred.bayes.population.shapes import SUITE, midpoints, shape
+from wavecred.commands import main
 from wavecred.wavelets.arrays import Array
 
 COMMAND = str(Path(sys.executable).with_name("wavecred"))
 RNG = np.random.default_rng(2027)
+LENGTHS = (30, 200, 5000, 200_000)
+QUICK = 0.1  # seconds; a quicker call is timed again, as its first may have loaded something
 
 
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
+def seconds(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
+    start = clock()
     work()
-    return time.perf_counter() - start
+    return clock() - start
 
 
 def _wavecred(y: Array) -> tuple[Array, Array]:
@@ -55,19 +67,26 @@ def _in_python(method: Callable[[Array], tuple[Array, Array]], data: Array) -> A
     method(data[0])
     rows = []
     for y in data:
-        start = time.perf_counter()
+        start = time.process_time()
         result = method(y)
-        rows.append(np.concatenate([[time.perf_counter() - start], *result]))
+        rows.append(np.concatenate([[time.process_time() - start], *result]))
     return np.array(rows)
 
 
-def _mgcv(data: Array) -> Array:
+def _mgcv(data: Array, noise: str = "white") -> Array:
     with tempfile.TemporaryDirectory() as folder:
         given, returned = Path(folder, "in"), Path(folder, "out")
         data.tofile(given)
         script = Path(__file__).with_name("mgcv_band.R")
-        subprocess.run(["Rscript", script, given, returned, str(data.shape[1])], check=True)
+        subprocess.run(["Rscript", script, given, returned, str(data.shape[1]), noise], check=True)
         return np.fromfile(returned).reshape(len(data), -1)
+
+
+def _noise(size: tuple[int, ...], correlation: float) -> Array:
+    """Return rows of stationary AR(1) noise with a standard deviation of 1."""
+    shocks = RNG.standard_normal(size)
+    shocks[:, 1:] *= np.sqrt(1 - correlation**2)
+    return lfilter([1], [1, -correlation], shocks)
 
 
 def peers() -> None:
@@ -79,10 +98,12 @@ def peers() -> None:
         "pyGAM, pointwise interval": partial(_in_python, _pygam),
         "scikit-image, no band": partial(_in_python, _skimage),
     }
-    for points, repeats in ((1000, 15), (50_000, 2)):
+    for points, repeats, correlation in ((1000, 15, 0), (1000, 8, 0.6), (50_000, 2, 0)):
         truths = np.repeat([shape(name, points, sd) for name, sd in SUITE], repeats, axis=0)
-        data = truths + RNG.standard_normal(truths.shape)
+        data = truths + _noise(truths.shape, correlation)
         results = {name: method(data) for name, method in methods.items()}
+        if correlation:
+            results["mgcv, told that the noise is AR(1)"] = _mgcv(data, "ar1")
         rows = []
         for name, result in results.items():
             error, reach = result[:, 1 : points + 1] - truths, result[:, points + 1 :]
@@ -93,16 +114,17 @@ def peers() -> None:
             band = band if np.isfinite(width) else ["", ""]
             rows.append([name, f"{1e3 * took:.3g}", f"{took / ours:.2f}", *band, f"{rmse:.3f}"])
         header = ["method", "ms", "time / ours", "coverage", "width", "RMSE"]
-        print_table(f"{points:,} points, {len(data)} curves", header, rows)
+        noise = f"AR(1) noise with φ = {correlation}" if correlation else "white noise"
+        print_table(f"{points:,} points, {len(data)} curves, {noise}", header, rows)
 
 
 _ONE_FIT = """
 import sys, time, numpy as np, wavecred as wc
 y, fit = np.load(sys.argv[1]), wc.fit
-start = time.perf_counter()
+start = time.process_time()
 fit(y).band(0.95)
 status = open("/proc/self/status").read()
-print(time.perf_counter() - start, status.split("VmHWM:")[1].split()[0])
+print(time.process_time() - start, status.split("VmHWM:")[1].split()[0])
 """
 
 
@@ -128,104 +150,71 @@ def scale() -> None:
 
 def workers() -> None:
     data = shape("peaks", 1000, 5) + RNG.standard_normal((1000, 1000))
-    one, two = (seconds(partial(wc.fit_many, data, n_jobs=jobs)) for jobs in (1, 2))
+    one, two = (seconds(partial(wc.fit_many, data, n_jobs=n), time.perf_counter) for n in (1, 2))
     header = ["one worker, s", "two workers with start-up, s", "ratio"]
     print_table(
         "1000 curves of 1000 points", header, [[f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}"]]
     )
 
 
-def command() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        columns = np.c_[midpoints(2000), shape("peaks", 2000, 5) + RNG.standard_normal(2000)]
-        np.savetxt(Path(folder, "in.csv"), columns, "%.6g", ",", header="x,y", comments="")
-        rows = []
-        for line in ("--help", "fit in.csv --out b.csv", "fit in.csv --out b.csv --plot b.png"):
-            run = partial(subprocess.check_output, [COMMAND, *line.split()], cwd=folder)
-            rows.append(
-                [f"`wavecred {line}`", f"{np.median([seconds(run) for _ in range(5)]):.2f}"]
-            )
-    print_table("The command on 2000 rows, whole process", ["command", "s"], rows)
+def _folders() -> Iterator[tuple[Path, int]]:
+    """Work in a folder of files for each length in turn."""
+    for points in LENGTHS:
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            speed_cases.write_files(Path(folder), points)
+            yield Path(folder), points
 
 
-def _feature_file(folder: str, points: int) -> dict[str, Array]:
-    """Write a file with a column for each kind of noise, and return its columns."""
-    f, noise = shape("peaks", points, 5), RNG.standard_normal((2, points))
-    bars, uneven = 10 ** RNG.uniform(-0.5, 0.5, points), np.sort(RNG.random(points))
-    columns = {
-        "x": midpoints(points),
-        "y": f + noise[0],
-        "other": f + noise[1],
-        "smoothed": f + np.convolve(noise[0], np.full(5, 5**-0.5), "same"),
-        "varying": f + noise[0] * np.geomspace(0.3, 3, points),
-        "counts": RNG.poisson(10 + 20 * (f - f.min())).astype(float),
-        "barred": f + bars * noise[0],
-        "bars": bars,
-        "uneven": uneven,
-        "at_uneven": shape("peaks", uneven, 5) + noise[0],
-    }
-    table, header = np.array(list(columns.values())).T, ",".join(columns)
-    np.savetxt(Path(folder, "in.csv"), table, "%.8g", ",", header=header, comments="")
-    return columns
+def _warm(make: Callable[[], Callable[[], object]], points: int) -> float:
+    """Return the time of a call that is made afresh, and whose modules are loaded."""
+    first = seconds(make())
+    return min(first, seconds(make())) if first < QUICK or points == LENGTHS[0] else first
 
 
-def _features(folder: str, c: dict[str, Array]) -> dict[str, tuple[Any, str]]:
-    """Return each feature as a call, fit included, and as a command."""
-
-    def fit(y: str = "y", x: str = "x", **options: Any) -> wc.Fit:
-        return wc.fit(c[y], c[x], **options)
-
-    def plot() -> None:
-        fit().band().plot(Figure().subplots()).figure.savefig(Path(folder, "p.png"))
-
-    gaussian, slab = wc.Gaussian(), wc.SpikeSlab()
-    return {
-        "reading": (lambda: wc.read(Path(folder, "in.csv"), x="x", y="y"), ""),
-        "band": (lambda: fit().band(), "fit --y y"),
-        "band, table written": (None, "fit --y y --out b.csv"),
-        "band, plotted": (plot, "fit --y y --plot p.png"),
-        "correlated noise": (lambda: fit("smoothed").band(), "fit --y smoothed"),
-        "varying noise": (lambda: fit("varying").band(), "fit --y varying"),
-        "counts": (lambda: fit("counts").band(), "fit --y counts"),
-        "error bars": (
-            lambda: fit("barred", sigma=c["bars"]).band(),
-            "fit --y barred --error bars",
-        ),
-        "uneven x": (lambda: fit("at_uneven", "uneven").band(), "fit --x uneven --y at_uneven"),
-        "a grid of 100,000": (lambda: fit().at(100_000).band(), "fit --y y --grid 100000"),
-        "100 draws": (lambda: fit().sample(100), ""),
-        "Gaussian prior": (lambda: fit(prior=gaussian).band(), "fit --y y --prior gaussian"),
-        "spike and slab": (lambda: fit(prior=slab).band(), "fit --y y --prior spike-slab"),
-        "ℓ2 ball, Gaussian prior": (lambda: fit(prior=gaussian).ball("l2"), ""),
-        "ellipsoid, Gaussian prior": (lambda: fit(prior=gaussian).ball("ellipsoid"), ""),
-        "multiscale ball, default prior": (lambda: fit().ball("multiscale"), ""),
-        "Hölder band": (lambda: fit(prior=gaussian).holder_band(0.5, 100), ""),
-        "Ray's band": (lambda: fit().ray_band(), ""),
-        "compare": (lambda: wc.compare(fit()), "compare --y y"),
-        "averaged band": (lambda: fit().averaged_band(0.05), "average --y y --width 0.05"),
-        "features": (lambda: fit().features(), "features --y y"),
-        "difference": (lambda: wc.difference(fit(), fit("other")).band(), "diff --y y --y other"),
-        "reference": (lambda: fit().departures(2), "reference --y y --value 2"),
-        "area": (lambda: fit().area(0.1, 0.3), "quantity --y y --area 0.1 0.3"),
-        "peak": (lambda: fit().peak(0.1, 0.23), "quantity --y y --peak 0.1 0.23"),
-    }
+def _ms(took: float) -> str:
+    return f"{float(f'{1e3 * took:.2g}'):,g}"
 
 
 def features() -> None:
-    rows: dict[str, list[str]] = {}
-    for points in (200, 5000, 200_000):
-        with tempfile.TemporaryDirectory() as folder:
-            for name, (call, line) in _features(folder, _feature_file(folder, points)).items():
-                cells = ["–", "–"]
-                if call:
-                    cells[0] = f"{min(seconds(call) for _ in range(1 + (points < 10_000))):.2g}"
-                if line:
-                    verb, *options = line.split()
-                    words = [COMMAND, verb, "in.csv", "--x", "x", *options]
-                    cells[1] = f"{seconds(partial(subprocess.check_output, words, cwd=folder)):.2g}"
-                rows.setdefault(name, [name]).append(" / ".join(cells))
-    header = ["feature", "200 points", "5000 points", "200,000 points"]
-    print_table("Seconds in Python / from the command", header, list(rows.values()))
+    fits: dict[str, list[str]] = {}
+    questions: dict[str, list[str]] = {}
+    for folder, points in _folders():
+        for name, call in speed_cases.fits(folder, points).items():
+            fits.setdefault(name, [name]).append(_ms(_warm(partial(partial, call), points)))
+        for name, (fit, ask) in speed_cases.questions(folder, points).items():
+            # A copy has none of the answers that a fit keeps.
+            took = _warm(lambda f=fit, a=ask: partial(a, pickle.loads(pickle.dumps(f))), points)
+            questions.setdefault(name, [name]).append(_ms(took))
+    header = [f"{points:,} points" for points in LENGTHS]
+    print_table("From data to band in Python, ms", ["feature", *header], list(fits.values()))
+    print_table("Given the fit, ms", ["question", *header], list(questions.values()))
+
+
+def _process(line: str) -> float:
+    def children() -> float:
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    return seconds(partial(subprocess.check_output, [COMMAND, *line.split()]), children)
+
+
+def _run(line: str) -> None:
+    with contextlib.redirect_stdout(io.StringIO()):
+        if main(line.split()):
+            sys.exit(f"wavecred {line} failed")
+
+
+def command() -> None:
+    for package in (wc, bands, bayes, wavelets):  # as an installer does
+        compileall.compile_dir(package.__path__[0], quiet=1)
+    rows = [["`--help`", _ms(_process("--help")), *[""] * len(LENGTHS)]]
+    rows += [[f"`{line}`"] for line in speed_cases.COMMANDS]
+    for _, points in _folders():
+        for row, line in zip(rows[1:], speed_cases.COMMANDS, strict=True):
+            work = _warm(partial(partial, _run, line), points)
+            row += [_ms(_process(line) - work)] if points == LENGTHS[0] else []
+            row.append(_ms(work))
+    header = ["wavecred", "start-up", *(f"{points:,} points" for points in LENGTHS)]
+    print_table("The command, ms: a whole process takes the start-up plus the work", header, rows)
 
 
 TABLES = {table.__name__: table for table in (peers, scale, workers, command, features)}

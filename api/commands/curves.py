@@ -91,9 +91,9 @@ def _read(
 ) -> "dict[Hashable, Curve | Unreadable]":
     from wavecred.files.reading import read_each
 
-    y = columns or args.y or (None if every else ())
-    by = [*(args.by or ()), *(args.replicate or ())]
-    return read_each(path, by=by, **options.reading(args) | {"y": y})
+    reading = options.reading(args)
+    reading["y"] = columns or args.y or (None if every else ())
+    return read_each(path, by=[*(args.by or ()), *(args.replicate or ())], **reading)
 
 
 def _groups(

@@ -96,7 +96,8 @@ def _read(args: argparse.Namespace) -> list[Named]:
 
 def _paired(a: Named, b: Named, *, by_order: bool) -> tuple[Named, Named, str]:
     """Return the groups with partners under one name, and words for how they were paired."""
-    assert isinstance(a[1], Replicates) and isinstance(b[1], Replicates)
+    assert isinstance(a[1], Replicates)
+    assert isinstance(b[1], Replicates)
     first, second = a[1].curves, b[1].curves
     if by_order and not first.keys() & second.keys():
         if len(first) != len(second):

@@ -63,6 +63,8 @@ def _table(intervals: "list[Interval]") -> "Columns":
 
     def cells(interval: "Interval") -> list[Any]:
         values = np.array([interval.estimate, interval.lower, interval.upper])
+        if values.dtype.kind == "m":
+            values = values / np.timedelta64(1, "D")
         # Heights and dates share columns, so each row is given its own type.
         return list(values if values.dtype.kind == "f" else with_coarsest_unit(values).astype(str))
 

@@ -22,6 +22,7 @@ class Seasons:
     @classmethod
     def of(cls, fit: Fit, level: float) -> "Seasons":
         whole, cycle = view_of(fit), view_of(fit.cycle)
+        assert cycle.period is not None
         seen = ~np.isnan(whole.curve.y)
         rows, first = np.unique(whole.axis.numbers(whole.curve.x[seen]), return_index=True)
         known, x = cycle.axis.numbers(cycle.curve.x[seen][first]), whole.axis.numbers(fit.x)

@@ -7,6 +7,7 @@ from typing import Any, Unpack
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import AutoLocator
 
 from wavecred.plots import style
 from wavecred.plots.data import Baseline, draw_data, draw_replicates, less
@@ -73,6 +74,9 @@ def _grid(panels: list[tuple[str, Band, Look]], columns: int) -> Figure:
     for place, (name, band, look) in enumerate(panels, 1):
         ax = style.axes_with(figure.add_subplot(rows, columns, place), look)
         _draw(ax, band, look)
+        ticks = ax.xaxis.get_major_locator()
+        if columns > 1 and isinstance(ticks, AutoLocator):  # or years would run together
+            ticks.set_params(nbins=5, steps=[1, 2, 5, 10])
         if name != band.y_name:
             title = name if len(name) < 45 else f"...{name[-42:]}"
             ax.set_title(title, fontsize="medium", parse_math=False)
