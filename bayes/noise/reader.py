@@ -33,6 +33,8 @@ class Reading:
     ----------
     constant, changing : (batch, 1) and (batch, points)
         The sd of the finest detail, over the relative sd, if it is constant and if it changes.
+    growing : (batch, points)
+        The part of `changing` that follows the signal's height from point to point.
     bands : (batch, bands)
         The power in each of `band_edges`' bands over the finest detail's, if it is correlated.
     changing_odds, correlated_odds : (batch,)
@@ -43,6 +45,7 @@ class Reading:
 
     constant: Tensor
     changing: Tensor
+    growing: Tensor
     bands: Tensor
     changing_odds: Tensor
     correlated_odds: Tensor
@@ -85,7 +88,8 @@ def read(
     # Noise may grow with the signal faster than its detail can show, as on a narrow line.
     height = np.log(np.abs(series.height) / relative + 1e-30) - usual
     loudest = on.constant(np.log(series.loudest / relative + 1e-30) - usual)
-    growth = on.xp.minimum(on.constant(height) + 2 * of_points[..., 0] - 5, loudest)
+    growing = on.constant(height) + 2 * of_points[..., 0] - 5
+    growth = on.xp.minimum(growing, loudest)
     bands = [
         3 * said[:, 0, :4] + said[:, 0, 4:] * on.constant(2 * np.repeat(level, 2, axis=1))
         for said, level in zip(outputs.tiers, levels, strict=True)
@@ -93,6 +97,7 @@ def read(
     return Reading(
         constant=on.constant(usual) + constant,
         changing=on.constant(usual) + on.xp.logaddexp(2 * changing, 2 * growth) / 2,
+        growing=on.constant(usual) + growing,
         bands=on.xp.concatenate([bands[0], *(band[:, :2] for band in bands[1:])], axis=1),
         changing_odds=3 * outputs.curve[:, 1],
         correlated_odds=3 * outputs.curve[:, 2],

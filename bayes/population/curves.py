@@ -104,6 +104,16 @@ def lines(t: Array, rng: Generator) -> Array:
     return f
 
 
+def spires(t: Array, rng: Generator) -> Array:
+    """A few tall lines, each only some points wide, on a baseline."""
+    f, tallest = _baseline(t, rng), log_uniform(rng, 30, 30_000)
+    for number in range(_count(t, rng, 50, 3)):
+        u = (t - rng.uniform(0.05, 0.95)) * t.size / log_uniform(rng, 1, min(8, t.size / 10))
+        line = np.exp(-np.minimum(u * u, 100) / 2) if rng.random() < 0.7 else 1 / (1 + u * u)
+        f += tallest * (log_uniform(rng, 0.03, 1) if number else 1) * line
+    return f
+
+
 def steps(t: Array, rng: Generator) -> Array:
     """Jumps, some of them blurred, on a flat line or a baseline."""
     f, tallest = _baseline(t, rng) * (rng.random() < 0.6), _height(rng, 3, 25)
@@ -229,6 +239,7 @@ FAMILIES: dict[Family, float] = {
     **_PLAIN,
     flat: 1.2,
     flawed: 2,
+    spires: 0.7,
     rough: 0.9,
     weak: 1,
     humming: 0.3,

@@ -20,7 +20,7 @@ NOISES = {
     "drifting": 7,
     "bursting": 1,
     "counting": 6,
-    "proportional": 4,
+    "proportional": 5,
     "heavy": 3,
     "glitches": 4,
     "rounded": 3,
@@ -97,7 +97,10 @@ def draw(points: int, rng: Generator) -> Draw:
 
 def _tall(f: Array, t: Array, rng: Generator) -> Array:
     """Noise that grows with the signal matters on tall curves, most of all on narrow lines."""
-    f = curves.lines(t, rng) if rng.random() < 0.3 else f
+    kind = rng.random()
+    if kind < 0.35:
+        return curves.spires(t, rng)
+    f = curves.lines(t, rng) if kind < 0.55 else f
     return f * min(log_uniform(rng, 1, 200), 3e4 / float(np.ptp(f) + 1))
 
 

@@ -117,6 +117,8 @@ def glitches(points: int, rng: Generator) -> Array:
     """Draw a few lone far-out values among zeros."""
     values = np.zeros(points)
     count = int(log_uniform(rng, 1, 2 + points / 80))
-    sizes = 4 * log_uniform(rng, 5, 200 if rng.random() < 0.2 else 10) ** rng.random(count)
-    values[rng.integers(points, size=count)] = sizes * rng.choice([-1, 1, 1], count)
+    sizes = 4 * pick(rng, {8: 0.7, 100: 0.15, 1e7: 0.15}) ** rng.random(count)
+    places = rng.integers(points, size=count)
+    places[0] = pick(rng, {places[0]: 0.9, 0: 0.05, -1: 0.05})
+    values[places] = sizes * rng.choice([-1, 1, 1], count)
     return values

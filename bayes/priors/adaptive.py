@@ -10,7 +10,6 @@ from wavecred.bayes.network.backend import NUMPY, fitted
 from wavecred.bayes.network.series import Series
 from wavecred.bayes.network.tiers import tiers
 from wavecred.bayes.noise.model import Noise
-from wavecred.bayes.point_offsets import WithPointOffsets
 from wavecred.bayes.posterior import FittedPosterior, PosteriorDefaults, scale_draws
 from wavecred.bayes.priors.shrinker import count_exits, log_critical_values, shrink
 from wavecred.bayes.sampling.weighting import on_their_own, reweighted, uneven
@@ -38,6 +37,11 @@ class AdaptivePosterior(PosteriorDefaults):
     @cached_property
     def variance(self) -> Array:
         return self.covariance(0)
+
+    @property
+    def gaussian_variance(self) -> Array:
+        """The variance of a Gaussian with the same 95% band."""
+        return self._nearest[0]
 
     @cached_property
     def step_variance(self) -> Array:
@@ -126,15 +130,18 @@ class Adaptive:
             dof=float(said.dof[0]),
         )
 
-    def _weighted(self, y: Array, noise: Noise, posterior: AdaptivePosterior) -> FittedPosterior:
+    def _weighted(self, y: Array, noise: Noise, posterior: AdaptivePosterior) -> AdaptivePosterior:
         """Let precise points count for more than their neighbours, which no transform does."""
         sd = noise.sd
         for _ in range(_REWEIGHTING_PASSES):
-            doubt = posterior.variance + on_their_own(noise.sd, sd, posterior.variance)
+            variance = posterior.gaussian_variance
+            doubt = variance + on_their_own(noise.sd, sd, variance)
             pulled, sd = reweighted(y, noise.sd, posterior.mean, doubt)
             posterior = self.shrunk(pulled, replace(noise, sd=sd))
-        own = on_their_own(noise.sd, sd, posterior.variance)
-        return WithPointOffsets(posterior, np.zeros(y.size), own)
+        own = on_their_own(noise.sd, sd, posterior.gaussian_variance)[:: posterior.direction]
+        return replace(
+            posterior, point_variances=posterior.point_variances + own / posterior.unit**2
+        )
 
 
 def _wider_than_data(posterior: AdaptivePosterior, sd: Array) -> bool:

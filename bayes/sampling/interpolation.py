@@ -9,6 +9,7 @@ right beside one, so a sawtooth is added where the curve changes abruptly.
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import ndtri, stdtrit
 
 from wavecred.bayes.posterior import Posterior, PosteriorDefaults, batch_sizes, scale_draws
 from wavecred.wavelets.arrays import Array, Indices
@@ -16,6 +17,7 @@ from wavecred.wavelets.arrays import Array, Indices
 _PROBES = np.arange(-10, 15) / 4  # in lengths of the gap, from its left end
 _SD_PER_STRAY = 0.6
 _SD_PER_JUMP = 0.4
+_TAIL = 1e-3  # about what a 95% band leaves outside at one point
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +64,9 @@ def bridge(source: Posterior, samples: Array, x: Array) -> Interpolated:
     rates = np.zeros(edges.size - 1)
     lengths = np.diff(edges)
     inner = _strays(source.mean, samples, edges[gaps], lengths[gaps])
-    rates[gaps] = 4 * (_SD_PER_STRAY * inner) ** 2 / lengths[gaps]
+    # A Student scale stretches the band, but what a gap can hide does not depend on the noise.
+    gaussian = float(ndtri(_TAIL) / stdtrit(min(source.dof, 1e9), _TAIL))
+    rates[gaps] = 4 * (gaussian * _SD_PER_STRAY * inner) ** 2 / lengths[gaps]
     for end, beyond in ((0, x[0] < samples[0]), (-1, x[-1] > samples[-1])):
         if beyond:
             rates[end] = _drift(source, samples, end, lengths[end]) ** 2 / lengths[end]
@@ -72,6 +76,7 @@ def bridge(source: Posterior, samples: Array, x: Array) -> Interpolated:
     outside = np.maximum(samples[0] - x, 0) + np.maximum(x - samples[-1], 0)
     bow = fraction * (1 - fraction)
     sawtooth = _SD_PER_JUMP * _jumps(source.mean, samples)[left] * (1 - 2 * fraction) * (bow > 0)
+    sawtooth *= gaussian
     variance = _chord(source.variance, left, fraction) + sawtooth**2
     variance += rate * (bow * np.diff(samples)[left] + outside)
     step_variance = None

@@ -28,6 +28,7 @@ class Truth:
     changing: Tensor
     correlated: Tensor
     glitches: Tensor
+    on_peaks: Tensor
 
 
 def prepare(batch: Batch) -> Truth:
@@ -46,7 +47,10 @@ def prepare(batch: Batch) -> Truth:
     far = np.abs(batch.stacked("y") - batch.stacked("f")) > _FAR_OUT * sd
     far &= batch.stacked("wild")[:, None]
     correlated = np.array([one.power is not None for one in batch.draws])
-    truths = sizes, bands, np.ptp(sizes, axis=1) > 0.3, correlated, series.turned(far)
+    grows = np.array([[one.noise in ("counting", "proportional")] for one in batch.draws])
+    on_peaks = grows & (sizes > np.median(sizes, axis=1, keepdims=True) + 1) & (series.height > 0)
+    changing = np.ptp(sizes, axis=1) > 0.3
+    truths = sizes, bands, changing, correlated, series.turned(far), on_peaks
     return Truth(series, relative, *map(TORCH.constant, truths))
 
 
@@ -74,7 +78,10 @@ def loss(weights: dict[str, Tensor], truth: Truth) -> tuple[Tensor, dict[str, fl
     ]
     names = "constant", "changing", "bands", "is changing", "is correlated", "glitches"
     record = {name: part.item() for name, part in zip(names, scores + kinds, strict=True)}
-    return sum(scores) + 2 * kinds[0] + 2 * kinds[1] + kinds[2], record
+    # Where the smooth part of the size wins, the growing part would get no gradient of its own.
+    peaks = (_robust(said.growing - truth.sizes) * truth.on_peaks).sum(1)
+    record["peaks"] = (peaks := (peaks / (3 + truth.on_peaks.sum(1))).mean()).item()
+    return sum(scores) + 5 * peaks + 3 * kinds[0] + 2 * kinds[1] + kinds[2], record
 
 
 def _robust(error: Tensor) -> Tensor:

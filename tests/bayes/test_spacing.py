@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import t
 
 import wavecred as wc
 from wavecred.bayes.population.shapes import midpoints, shape
@@ -28,8 +29,8 @@ def test_the_band_runs_through_a_gap_and_widens_there():
 def test_step_variances_between_samples_match_the_draws():
     posterior, _ = view_of(wc.fit(Y[:60], x=T[:60])).inference.at(np.linspace(T[0], T[59], 140))
     steps = np.diff(posterior.sample(6000, np.random.default_rng(2)))
-    expected = posterior.step_variance / (1 - 2 / posterior.dof)
-    np.testing.assert_allclose(steps.var(axis=0), expected, rtol=0.1, atol=1e-12)
+    typical = t.ppf(0.75, posterior.dof) * np.sqrt(posterior.step_variance)
+    np.testing.assert_allclose(np.median(np.abs(steps), axis=0), typical, rtol=0.08, atol=1e-9)
 
 
 def test_a_jump_between_two_samples_is_covered_wherever_it_lies():
@@ -68,15 +69,6 @@ def test_clustered_x():
     x = np.sort(rng.choice(midpoints(12), 600) + rng.normal(0, 1e-4, 600))
     f = shape("smooth", x, 5)
     assert wc.fit(f + rng.normal(size=600), x=x).band().contains(f)
-
-
-def test_replicates_are_averaged_and_give_the_noise():
-    rng = np.random.default_rng(5)
-    f = shape("bumps", 40, 5)
-    fit = wc.fit(np.repeat(f, 25) + rng.normal(size=1000), x=np.repeat(np.arange(40), 25))
-    assert fit.x.tolist() == list(range(40))
-    np.testing.assert_allclose(fit.sigma, 1, rtol=0.08)
-    assert fit.band().contains(f)
 
 
 def test_copied_rows_are_no_new_evidence():

@@ -1,0 +1,72 @@
+"""What the networks' design guarantees, whatever their weights."""
+
+import numpy as np
+import pytest
+
+from wavecred.bayes.network import passes
+from wavecred.bayes.network.backend import fitted
+from wavecred.bayes.network.series import Series
+from wavecred.bayes.network.tiers import Tiers
+from wavecred.bayes.noise import reader
+from wavecred.bayes.noise.model import Noise
+from wavecred.bayes.population.shapes import shape
+from wavecred.bayes.priors import shrinker
+from wavecred.bayes.priors.adaptive import Adaptive
+
+
+def curves(points, count, seed=0):
+    return shape("blocks", points, 5) + np.random.default_rng(seed).normal(size=(count, points))
+
+
+def shrunk(y, weights=None):
+    series = Series(y)
+    noises = [Noise(np.ones(y.shape[1]))] * len(y)
+    said = shrinker.shrink(series, noises, weights or fitted("shrinker"))
+    return series.turned(said.removed * series.unit), said
+
+
+@pytest.mark.parametrize("module", [reader, shrinker])
+def test_the_shipped_weights_fit_the_networks(module):
+    shipped = fitted(module.__name__.rpartition(".")[2])
+    assert {name: value.shape for name, value in shipped.items()} == module.SHAPE.weights()
+
+
+@pytest.mark.parametrize("points", [6, 9, 31, 200])
+def test_packing_loses_nothing(points):
+    tree = Tiers(points)
+    levels = list(tree.frame.analyse(curves(points, 2), "sym4"))
+    unpacked = tree.unpack(tree.pack(levels, tree.empty(2, 3), 1), 1)
+    for level, back in zip(levels[:-1], unpacked, strict=False):
+        np.testing.assert_allclose(back, level, rtol=1e-6)
+
+
+def test_blocks_and_batches_change_nothing(monkeypatch):
+    y = curves(777, 3)
+    together, _ = shrunk(y)
+    monkeypatch.setattr(passes, "_BLOCK", 13)
+    np.testing.assert_allclose([shrunk(row[None])[0][0] for row in y], together, atol=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_weights_can_move_a_rough_signal_or_hide_its_noise(seed):
+    rng = np.random.default_rng(seed)
+    wild = {
+        name: rng.normal(size=size).astype("f") for name, size in shrinker.SHAPE.weights().items()
+    }
+    assert np.abs(shrunk(curves(300, 1), wild)[0]).max() <= 8.001
+    removed, said = shrunk(1e7 * rng.normal(size=(1, 300)), wild)
+    assert np.abs(removed).max() < 0.5
+    assert min(np.median(level) for level in said.level_variances[:-1]) > 0.99
+
+
+def test_covariances_are_those_of_the_draws():
+    y = curves(90, 1)
+    noise = Noise(np.geomspace(0.5, 2, 90), dof=50)
+    posterior = Adaptive(Series(y)).condition(y[0], noise, None)
+    draws = posterior.sample(40_000, np.random.default_rng(1)) - posterior.mean
+    # Student draws of one scale have the Gaussian's correlations, and tame tails once normalised.
+    dense = np.cov(draws.T)
+    dense *= posterior.variance.sum() / np.trace(dense)
+    for lag in (0, 1, 4):
+        scale = np.sqrt(posterior.variance[lag:] * posterior.variance[: 90 - lag])
+        assert np.abs((np.diagonal(dense, lag) - posterior.covariance(lag)) / scale).max() < 0.12

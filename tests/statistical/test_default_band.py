@@ -1,0 +1,94 @@
+"""Seeded simulations of the default band under white noise."""
+
+import numpy as np
+import pytest
+from rates import assert_rate
+from scipy.special import expit
+from scipy.stats import gmean, norm
+
+import wavecred as wc
+from wavecred.bayes.population.random_curves import KINDS, random_curve
+from wavecred.bayes.population.shapes import SHAPES, SUITE, midpoints, shape
+
+
+def bands(curves, seed, **options):
+    rng = np.random.default_rng(seed)
+    return [wc.fit(f + rng.normal(size=f.size), **options).band() for f in curves]
+
+
+def held(found, curves):
+    return [band.contains(f) for band, f in zip(found, curves, strict=True)]
+
+
+def width(found):
+    return gmean([np.mean(band.upper - band.lower) for band in found])
+
+
+def test_the_suite_is_covered_by_narrow_bands():
+    curves = [shape(name, 1024, sd) for name, sd in SUITE] * 10
+    found = bands(curves, 0)
+    assert_rate(held(found, curves), at_least=0.95)
+    assert width(found) < 2.35
+
+
+@pytest.mark.parametrize(("points", "widest"), [(6, 20), (20, 5.8), (100, 2.6)])
+def test_short_curves_are_covered_by_narrow_bands(points, widest):
+    t = midpoints(points)
+    curves = [0 * t, 10 * t, 20 * expit((t - 0.45) / 0.07), 30 * np.exp(-4 * t), 4.0 * (t > 0.3)]
+    found = bands(curves * 25, points)
+    assert_rate(held(found, curves * 25), at_least=0.95)
+    assert width(found) < widest
+
+
+def test_every_level_is_about_right_on_random_curves():
+    rng = np.random.default_rng(1)
+    curves = [random_curve(kind, 300, rng) for kind in KINDS for _ in range(20)]
+    fits = [wc.fit(f + rng.normal(size=300)) for f in curves]
+    for level, least, most in [(0.5, 0.5, 0.7), (0.8, 0.8, 0.9), (0.95, 0.95, 1)]:
+        assert_rate(held([fit.band(level) for fit in fits], curves), at_least=least, at_most=most)
+
+
+@pytest.mark.parametrize(("name", "points"), [("smooth", 20), ("doppler", 128), ("blocks", 1000)])
+def test_the_band_and_std_describe_the_draws(name, points):
+    fit = wc.fit(shape(name, points, 5) + np.random.default_rng(2).normal(size=points))
+    draws = fit.sample(3000, rng=3)
+    assert_rate(fit.band(0.95).contains(draws), at_least=0.945, at_most=0.965)
+    assert_rate(fit.band(0.8).contains(draws), at_least=0.79, at_most=0.85)
+    pointwise = fit.pointwise(0.9)
+    inside = (pointwise.lower <= draws) & (draws <= pointwise.upper)
+    assert_rate(inside[:, points // 3], at_least=0.9, at_most=0.9)
+    assert np.median(draws.std(axis=0) / fit.std) == pytest.approx(1, abs=0.07)
+
+
+def test_the_ends_of_a_steep_ramp_are_covered():
+    curves = [500 * midpoints(points) for points in (101, 1000, 3000)] * 12
+    assert_rate(held(bands(curves, 4), curves), at_least=0.95)
+
+
+def test_a_huge_signal_falls_back_on_the_data():
+    curves = [shape(name, 500, sd) for name in ("smooth", "blocks", "doppler") for sd in (1e4, 1e9)]
+    for options in ({}, {"sigma": 1, "noise": "white"}):
+        found = bands(curves * 6, 5, **options)
+        assert_rate(held(found, curves * 6), at_least=0.95)
+    assert max(np.abs(b.estimate - f).max() for b, f in zip(found, curves, strict=False)) < 6
+
+
+@pytest.mark.parametrize("points", [6, 12, 60, 400])
+def test_stated_white_noise_is_never_wider_than_the_raw_data(points):
+    rng, z = np.random.default_rng(points), norm.isf((1 - 0.95 ** (1 / points)) / 2)
+    curves = [size * rng.normal(size=points) for size in (0, 1, 3, 30)]
+    curves += [random_curve(kind, points, rng) for kind in KINDS]
+    for band in bands(curves, 6, sigma=1, noise="white"):
+        assert np.mean(band.upper - band.lower) < 2 * z + 0.02
+
+
+def test_the_noise_level_is_unbiased_and_stays_white():
+    rng = np.random.default_rng(7)
+    fits = [wc.fit(shape(name, 1000, 3) + 2 * rng.normal(size=1000)) for name in [*SHAPES] * 6]
+    assert_rate([fit.noise.correlation.size == 1 for fit in fits], at_least=0.9)
+    assert np.median([fit.sigma for fit in fits]) == pytest.approx(2, rel=0.04)
+
+
+def test_the_documented_failure_is_real():
+    spikes = [np.where(np.arange(1000) == 400, 3.0, 0)] * 20
+    assert_rate(held(bands(spikes, 8), spikes), at_most=0.3)

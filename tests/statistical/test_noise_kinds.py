@@ -1,0 +1,127 @@
+"""Correlated, changing, resampled and wild noise, with nothing stated."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from rates import assert_rate
+from scipy.signal import lfilter, savgol_coeffs
+
+import wavecred as wc
+from wavecred.bayes.population.shapes import shape
+
+N = 800
+T = np.arange(N)
+CURVES = [shape(name, N, 6) for name in ("smooth", "blocks", "peaks")] * 8
+LINE = 50 + 12_000 * np.exp(-(((T - 431.3) / 2.5) ** 2) / 2)
+
+
+def filtered(taps, rng):
+    return np.convolve(rng.normal(size=N + len(taps) - 1), taps / np.linalg.norm(taps), "valid")
+
+
+NOISES = {
+    "autoregressive": lambda rng: filtered(0.7 ** np.arange(40), rng),
+    "boxcar": lambda rng: filtered(np.ones(7), rng),
+    "savgol": lambda rng: filtered(savgol_coeffs(9, 2), rng),
+    "slow": lambda rng: filtered(0.9 ** np.arange(90), rng) + rng.normal(size=N),
+    "held": lambda rng: rng.normal(size=N // 2).repeat(2),
+    "upsampled": lambda rng: np.interp(T / 4.5, T, rng.normal(size=N)),
+    "heavy": lambda rng: rng.standard_t(3, N),
+    "rising": lambda rng: np.geomspace(0.3, 3, N) * rng.normal(size=N),
+    "six decades": lambda rng: np.geomspace(1e-3, 1e3, N) * rng.normal(size=N),
+    "burst": lambda rng: np.where(np.abs(T - 500) < 10, 8, 1) * rng.normal(size=N),
+}
+
+
+def width(fit):
+    band = fit.band()
+    return band.upper - band.lower
+
+
+@pytest.mark.parametrize("name", NOISES)
+def test_the_band_holds_in_each_kind_of_noise(name):
+    rng = np.random.default_rng(0)
+    assert_rate([wc.fit(f + NOISES[name](rng)).band().contains(f) for f in CURVES], at_least=0.9)
+
+
+@pytest.mark.parametrize("sd", [np.sqrt(LINE), 0.04 * LINE])
+def test_noise_that_grows_with_a_tall_narrow_line_is_covered(sd):
+    rng = np.random.default_rng(1)
+    fits = [wc.fit(LINE + sd * rng.normal(size=N)) for _ in range(30)]
+    assert_rate([fit.band().contains(LINE) for fit in fits], at_least=0.9)
+
+
+def test_a_gap_that_was_filled_by_a_line_counts_as_missing():
+    rng, held = np.random.default_rng(2), []
+    for f in [CURVES[0]] * 24:
+        y = f + rng.normal(size=N)
+        y[300:341] = np.linspace(y[300], y[340], 41)
+        held.append((fit := wc.fit(y)).band().contains(f))
+    assert_rate(held, at_least=0.92)
+    assert "39 points that lie exactly on a line" in str(fit)
+
+
+@pytest.mark.parametrize(("name", "lag_one"), [("autoregressive", 0.7), ("boxcar", 6 / 7)])
+def test_the_size_and_correlation_are_found(name, lag_one):
+    rng = np.random.default_rng(3)
+    fits = [wc.fit(f + NOISES[name](rng)) for f in CURVES[:12]]
+    assert np.median([fit.noise.correlation[1] for fit in fits]) == pytest.approx(lag_one, abs=0.08)
+    assert np.median([fit.sigma for fit in fits]) == pytest.approx(1, rel=0.2)
+
+
+def test_a_stated_correlation_gives_the_right_size():
+    rng = np.random.default_rng(4)
+    sizes = [wc.fit(f + filtered(np.ones(11), rng), noise="ma:11").sigma[0] for f in CURVES]
+    assert_rate(np.abs(np.log(sizes)) < 0.2, at_least=0.9)
+
+
+def test_a_stated_size_agrees_with_smoothed_noise():
+    rng = np.random.default_rng(5)
+    summaries = [str(wc.fit(f + NOISES["savgol"](rng), sigma=1)) for f in CURVES]
+    assert_rate(["lag-1" in s and "contradicts" not in s for s in summaries], at_least=0.85)
+
+
+def test_the_size_is_followed_along_x_and_with_the_signal():
+    rng, f = np.random.default_rng(6), 10 + 90 * (CURVES[2] - CURVES[2].min())
+    rising, counts = wc.fit(CURVES[0] + NOISES["rising"](rng)), wc.fit(rng.poisson(f))
+    assert np.median(np.abs(np.log(rising.sigma / np.geomspace(0.3, 3, N)))) < 0.2
+    assert np.median(np.abs(np.log(counts.sigma / np.sqrt(f)))) < 0.2
+    assert "growing with the signal" in str(counts)
+
+
+@pytest.mark.parametrize("periods", [(13,), (9, 23), (12, 19, 41)])
+def test_waves_are_not_noise(periods):
+    rng, f = np.random.default_rng(7), np.sin(2 * np.pi * T / np.c_[periods].T).sum(axis=0)
+    sizes = [np.median(wc.fit(h * f + rng.normal(size=N)).sigma) for h in (3, 100) * 10]
+    assert_rate(np.abs(np.log(sizes)) < 0.3, at_least=0.85)
+
+
+def test_a_real_yearly_cycle_is_not_noise():
+    fit = wc.fit(wc.read(Path(__file__).parents[2] / "examples/data/co2.csv"))
+    assert len(fit.features().peaks) >= 38
+    assert np.median(width(fit)) < 5  # the cycle spans 6
+
+
+def test_precise_points_narrow_the_band():
+    rng, held, ratios = np.random.default_rng(8), [], []
+    for f in CURVES[:18]:
+        sd = 10 ** rng.uniform(-0.5, 0.5, N)
+        fit = wc.fit(y := f + sd * rng.normal(size=N), sigma=sd)
+        held.append(fit.band().contains(f))
+        ratios.append(width(fit).mean() / width(wc.fit(y)).mean())
+    assert_rate(held, at_least=0.9)
+    assert np.median(ratios) < 0.8
+
+
+@pytest.mark.parametrize("rows", [[0], [2], [-1], [147], [220], [70, 74]])
+def test_glitches_are_covered_beside_an_end_a_jump_or_each_other(rows):
+    rng, t, held, found = np.random.default_rng(9), np.arange(300), [], []
+    f = 2 * t + 12 * (t >= 150)
+    for _ in range(20):
+        y = f + rng.normal(size=300)
+        y[rows] += 25 * rng.choice([-1, 1])
+        held.append((fit := wc.fit(y)).band().contains(f))
+        found.append(fit.outliers.tolist() == t[rows].tolist())
+    assert_rate(held, at_least=0.9)
+    assert_rate(found, at_least=0.7)

@@ -1,0 +1,46 @@
+"""The training script, which needs the `train` extra."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from wavecred.bayes.network.backend import fitted
+from wavecred.bayes.network.series import Series
+from wavecred.bayes.noise.model import Noise
+from wavecred.bayes.population.shapes import shape
+from wavecred.bayes.priors.shrinker import shrink
+
+torch = pytest.importorskip("torch")
+BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
+
+
+def test_training_runs_the_same_network_with_the_right_gradient(monkeypatch):
+    monkeypatch.syspath_prepend(BENCHMARKS)
+    from training.backend import TORCH
+
+    rng, shipped = np.random.default_rng(0), fitted("shrinker")
+    series, noises = Series(shape("peaks", 70) + rng.normal(size=(2, 70))), [Noise(np.ones(70))] * 2
+    weights = {name: torch.tensor(value, requires_grad=True) for name, value in shipped.items()}
+    removed = shrink(series, noises, weights, TORCH).removed
+    expected = shrink(series, noises, shipped).removed
+    np.testing.assert_allclose(removed.detach().numpy(), expected, atol=1e-4)
+
+    (removed**2).sum().backward()
+    name = "upper.node_out_offset"
+    gradient = weights[name].grad.numpy()
+    step = 0.02 * gradient / np.linalg.norm(gradient)
+    up, down = (shrink(series, noises, shipped | {name: shipped[name] + s}) for s in (step, -step))
+    change = (up.removed**2).sum() - (down.removed**2).sum()
+    assert change == pytest.approx(2 * (gradient * step).sum(), rel=0.05)
+
+
+def test_a_few_steps_of_every_stage_write_every_fitted_number(tmp_path):
+    command = [sys.executable, BENCHMARKS / "train.py", "--share", "0.0004", "--out", tmp_path]
+    subprocess.run(command, check=True, capture_output=True)
+    for name in ("reader", "shrinker", "calibration"):
+        with np.load(tmp_path / f"{name}.npz") as written:
+            assert set(written) == set(fitted(name))
+            assert all(np.isfinite(value).all() for value in written.values())
