@@ -12,6 +12,7 @@ from coverage_cases import NOISES, OTHERS, SHORT, STRANGE, WHITE, Data, cusp_on_
 from scipy.stats import gmean
 
 import wavecred as wc
+from wavecred.bayes.population.draw import draw
 from wavecred.bayes.population.random_curves import KINDS, random_curve
 from wavecred.bayes.population.shapes import SUITE, midpoints, shape
 from wavecred.parallel import run_all
@@ -128,6 +129,22 @@ def curves(study: Study) -> None:
     print_table("Random curves: coverage (width)", ["kind", *(f"{n:,}" for n in lengths)], rows)
 
 
+def _from_prior(points: int, rng: Generator) -> Data:
+    one = draw(points, rng)
+    while np.unique(one.y).size < 3:  # rounded until no noise shows
+        one = draw(points, rng)
+    return Data(
+        one.y, one.f, one.sd, {"x": one.x, "sigma": one.sd if np.ptp(one.relative_sd) else None}
+    )
+
+
+def prior(study: Study) -> None:
+    lengths = (15, 50, 150, 500, 2000)
+    results = study.cases([partial(_from_prior, n) for n in lengths], 600, thorough=True)
+    row = [f"{results[str(level)].mean():.3f}" for level in LEVELS]
+    print_table("Fresh draws from the prior", [f"at {level:g}" for level in LEVELS], [row])
+
+
 def others(study: Study) -> None:
     named = {name: (curve, 1000) for name, curve in (OTHERS | STRANGE).items()}
     named["a cusp on a steep edge, 20,000 points"] = cusp_on_an_edge, 20_000
@@ -207,7 +224,9 @@ def between(study: Study) -> None:
     print_table("Between the samples", ["design", *names], rows)
 
 
-TABLES = {t.__name__: t for t in (short, suite, curves, others, noise, between, cropping, records)}
+TABLES = {
+    t.__name__: t for t in (short, suite, curves, prior, others, noise, between, cropping, records)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -1,4 +1,4 @@
-"""The pictures of the three real examples in docs/real-data.md.
+"""The pictures of the real examples in the README and docs/real-data.md.
 
 Run: python examples/real_data.py [FOLDER]
 """
@@ -16,7 +16,8 @@ DATA = Path(__file__).parent / "data"
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1] if sys.argv[1:] else ".")
-    main(["fit", str(DATA / "nile.csv"), "--plot", str(folder / "nile.png")])
+    columns = ["--x", "Year", "--y", "J-D"]
+    main(["fit", str(DATA / "GLB.Ts+dSST.csv"), *columns, "--plot", str(folder / "warming.png")])
     main(["fit", str(DATA / "OO_comma.txt"), "--plot", str(folder / "spectrum.png")])
 
     days = np.arange("1963-01-01", "1967-01-01", dtype="datetime64[D]")

@@ -57,7 +57,7 @@ def test_commands_run_and_write_what_they_name(code, scratch):
 
 @pytest.mark.parametrize(
     ("script", "pictures"),
-    [("first_band.py", {"band", "spike"}), ("real_data.py", {"nile", "co2", "spectrum"})],
+    [("first_band.py", {"band", "spike"}), ("real_data.py", {"warming", "co2", "spectrum"})],
 )
 def test_examples_draw_their_pictures(script, pictures, scratch, monkeypatch):
     monkeypatch.setattr("sys.argv", [script])
