@@ -13,7 +13,7 @@ from wavecred.wavelets.arrays import Array
 Tensor: TypeAlias = Any  # a numpy array, or a training library's
 Weights: TypeAlias = Mapping[str, Tensor]
 CEILING = 8  # bounded states cannot grow from level to level, however deep the tree
-_FLOOR, _CEILING = np.float32([0, CEILING])
+_FLOOR, _CEILING = np.float32(0), np.float32(CEILING)
 
 
 class Backend:

@@ -77,7 +77,8 @@ def _noise(
     coloured = _weight(statement.correlated, chance_correlated)
     changes = 0.0 if statement.sized else _weight(statement.changing, chance_changing)
     finest = says.constant + changes * (says.changing - says.constant) if changes else says.constant
-    correlation, excess, doubt = np.ones(1), 0.0, says.doubts[:2] @ [1 - changes, changes]
+    correlation: Array = np.ones(1)
+    excess, doubt = 0.0, says.doubts[:2] @ [1 - changes, changes]
 
     if statement.correlation is not None:
         correlation, name, chance_correlated = statement.correlation, statement.name, 0.0

@@ -1,4 +1,4 @@
-"""The default prior: the curves of `population`, by amortised empirical Bayes on the wavelet tree."""
+"""The default prior: the curves of `population`, by amortised empirical Bayes."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property

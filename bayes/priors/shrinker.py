@@ -75,7 +75,7 @@ def shrink(series: Series, noises: list[Noise], weights: Weights, on: Backend = 
     smooth = tree.smoothly_by_point(on.xp.concatenate([base[..., :3], kept_finest], axis=2), on)
     mix = [on.xp.exp((2 * smooth[..., i]).clip(-20, 20)) for i in range(len(WAVELETS))]
     limit = on.constant(_GUARD * data.sd)
-    removed = (sum(w * each[i] for i, w in enumerate(mix)) / sum(mix)).clip(-limit, limit)
+    removed: Tensor = sum(weight * each[i] for i, weight in enumerate(mix)) / sum(mix)
 
     own = on.xp.exp((3 * tree.by_point(base[..., 3:11]) - 7).clip(-18, 7))
     unsure = np.array([[noise.chance_changing > 0] for noise in noises])
@@ -86,7 +86,7 @@ def shrink(series: Series, noises: list[Noise], weights: Weights, on: Backend = 
     points = own[..., 0] * on.constant(louder) + on.constant(growth) / (1 + 0.1 / own[..., 1])
     points = points + smooth[..., 3] ** 2 * on.constant(np.maximum(louder - 1, 0))
     dof = _FEWEST_DOF + on.xp.exp((2 * outputs.curve[:, 1] + 2).clip(-5, 7))
-    return Shrinkage(removed, data.outline, variances, points, dof)
+    return Shrinkage(removed.clip(-limit, limit), data.outline, variances, points, dof)
 
 
 def count_exits(relative_steps: Tensor) -> Tensor:

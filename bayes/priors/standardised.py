@@ -51,7 +51,7 @@ class Standardised:
         series, logs = self.series, np.log(self.outline)
         known = np.array([[n.dof, n.chance_correlated, n.chance_changing] for n in self._noises])
         rounding = np.minimum(series.step / self.sd.min(axis=1, keepdims=True), 4)
-        about_noise = 3 / np.sqrt(known[:, :1]), known[:, 1:] > 0, 2 * np.sqrt(known[:, 1:])
+        about_noise = 3 / np.sqrt(known[:, :1]), np.sign(known[:, 1:]), 2 * np.sqrt(known[:, 1:])
         colour = np.log(self.gains) / 2
         slopes = np.tanh([np.diff(colour), colour[:, -1:] - colour[:, 1:]])
         colours = np.stack([colour[:, 1:] / 2, *slopes], axis=2)

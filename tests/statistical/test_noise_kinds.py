@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from rates import assert_rate
-from scipy.signal import lfilter, savgol_coeffs
+from scipy.signal import savgol_coeffs
 
 import wavecred as wc
 from wavecred.bayes.population.shapes import shape
