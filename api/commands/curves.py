@@ -114,6 +114,8 @@ def _groups(
                 complain(f"left out: {curve.message}")
                 continue
             parts = _parts(key, named)
+            if "" in parts[by:named]:
+                raise ValueError(f"{path}: some rows have no value for --replicate; fill them in")
             group = parts[:by] + ([] if args.pool else parts[named:])
             own = ", ".join(parts[by:] if args.pool else parts[by:named])
             if len(paths) > 1:

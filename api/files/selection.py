@@ -28,6 +28,8 @@ from wavecred.wavelets.arrays import Array
 Key: TypeAlias = str | int
 Steps: TypeAlias = Callable[[Column], Array]
 
+_FEWEST_STEPS = 8  # fewer may be even by chance, as in a table of limits
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -162,14 +164,24 @@ def _implied_x(columns: list[Column], free: list[Column], steps: Steps, y_known:
         "x",
     ):
         return second
-    if fold(first.name) == "x" or _is_monotone(steps(first), strict=False):
+    own, rises = steps(first), steps(second)
+    if fold(first.name) == "x" or not own.size:  # if it is unreadable, that is the fault to report
         return first
-    if not _is_monotone(rises := steps(second), strict=False) or np.mean(rises != 0) < 0.5:
+    if not _is_monotone(rises, strict=False) or np.mean(rises != 0) < 0.5:
         return first
-    # Only the second column is in order. If evenly spaced, it has no noise and cannot be y.
-    if np.allclose(rises, rises[0], rtol=1e-3, atol=0):
+    # An evenly spaced column has no noise, so it can hardly be y.
+    if _is_monotone(own, strict=False):
+        if _is_even(rises) and rises.size >= _FEWEST_STEPS and not _is_swept(own):
+            why = "only the second column is evenly spaced, so it may be x; "
+            raise _ask(columns, "--x and --y", why)
+        return first
+    if _is_even(rises):
         return second
     raise _ask(columns, "--x and --y", "only the second column is in order, so it may be x; ")
+
+
+def _is_even(steps: Array) -> bool:
+    return bool(np.allclose(steps, steps[0], rtol=1e-3, atol=0))
 
 
 def _check_not_grouped(columns: list[Column], x: Column, steps: Steps) -> None:

@@ -115,7 +115,9 @@ def _extent(end: Any, x: NDArray[Any], unit: str) -> tuple[Any, Any]:
 def _labels(column: Column, table: Table, decimal: str | None) -> tuple[list[Any], Indices]:
     """Return a column's distinct values, as numbers if they all are, and each row's among them."""
     places: dict[str, int] = {}
-    codes = np.array([places.setdefault(spelled(cell), len(places)) for cell in column.cells])
+    cells = column.cells.tolist()
+    code_of = {cell: places.setdefault(spelled(cell), len(places)) for cell in dict.fromkeys(cells)}
+    codes = np.fromiter(map(code_of.__getitem__, cells), dtype=int, count=len(cells))
     filled = column.kinds != EMPTY
     if filled[0] and filled.mean() < 0.5:  # a label on the first row of its group, or merged cells
         codes = codes[np.maximum.accumulate(np.where(filled, np.arange(filled.size), 0))]

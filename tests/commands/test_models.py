@@ -185,6 +185,19 @@ def test_options_that_clash_get_one_line(line, message, capsys):
     assert not Path("out.csv").exists()
 
 
+def test_rows_of_no_replicate_are_refused(capsys):
+    rows = pd.read_csv("long.csv")
+    rows.assign(who=rows["who"].where(rows["t"] != 9)).to_csv("odd.csv", index=False)
+    assert main(f"fit {LONG} --by when".replace("long", "odd").split()) == 2
+    assert "no value for --replicate" in capsys.readouterr().err
+
+
+def test_the_position_of_a_cycles_peak_is_written_in_days():
+    table = run("quantity dated.csv --season 6d --part cycle")
+    position = wc.fit(wc.read("dated.csv"), season="6d").cycle.peak().position.estimate
+    assert_allclose(table["estimate"].iloc[-1], position / np.timedelta64(1, "D"))
+
+
 def test_a_subject_without_a_partner_is_named(capsys):
     rows = pd.read_csv("long.csv").query("not (when == 'after' and who == 's2')")
     rows.to_csv("odd.csv", index=False)

@@ -213,6 +213,8 @@ def test_every_skipped_line_is_reported(read):
         ("a,b\n" + body("{x},{y} kg"), "line 2.*is not a number"),
         ("a,b\n" + body("{x},"), "'b'.*holds no numbers"),
         ("a,b\n" + body("{y},{x}", x=X**9), "only the second column is in order"),
+        ("a,b\n" + "".join(f"{t**2},{t}\n" for t in range(12)), "second column is evenly spaced"),
+        ("a,b\nabout 0,0\n" + "".join(f"{t},{t**2}\n" for t in range(1, 12)), "line 2.*about 0"),
         (replace(CLEAN, 2, "400,<0.1"), "line 2.*'<0.1' is not a number"),
         (replace(CLEAN, 9, "4o3.5,7"), "line 9.*'4o3.5' is not a number"),
         (replace(CLEAN, 9, "403.5,-inf"), "line 9.*infinite"),
