@@ -4,7 +4,7 @@ The prior takes the curve and that noise together for the signal. Taking the noi
 the estimate as it is, and adds a Student process to the posterior.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
@@ -87,6 +87,7 @@ def pool(spread: Spread, beside: Array) -> tuple[Spread, Field]:
         return spread, field
     alike = _squared_correlations(spread, own / (own + beside))
     reach, variance, field = best_window(own, field, alike, beside)
+    field = _shortened(field, dof, *alike)
     return (_shifted(spread, reach, variance, field.dof) if reach else spread), field
 
 
@@ -113,6 +114,28 @@ def best_window(
         return breadth(np.sqrt(squares + _USUAL_THRESHOLD**2 * beside))
 
     return min(options, key=width)
+
+
+def _shortened(field: Field, dof: float, lags: Array, alike: Array) -> Field:
+    """Discount the length that small wiggles on a large offset or gain add to a field's path.
+
+    Their exits come all together. So bound the field by a few stretches, each with one Student
+    value, plus the wiggles within them, and return the length that gives that threshold.
+    """
+    normal, least = field.normal_threshold(USUAL_LEVEL), field.threshold(USUAL_LEVEL)
+    bounds = []
+    for stretches in (4, 8):
+        steady = np.sqrt(alike[lags <= max(field.points / stretches, 1)].min())
+        each = USUAL_LEVEL ** (1 / stretches)
+        wiggles = np.sqrt((1 - steady) * max(normal**2 - student(np.inf, each) ** 2, 4))
+        bounds.append(
+            np.sqrt(steady) * student(dof, each) + wiggles * student(dof) / student(np.inf)
+        )
+    if min(bounds) >= least:
+        return field
+    lengths = field.length * np.geomspace(0.02, 1, 6)
+    thresholds = [replace(field, length=length).threshold(USUAL_LEVEL) for length in lengths]
+    return replace(field, length=float(np.interp(min(bounds), thresholds, lengths)))
 
 
 def breadth(reach: Array) -> float:
@@ -231,13 +254,16 @@ class WithShared(PosteriorDefaults):
         The smoother part's crest is only a share of the range, so there the rougher part has fewer
         chances to be large. A squared normal threshold is twice the log of such a count.
         """
-        parts = []
-        for field, part in ((self._inner_field, self.inner), (self.field, self.shared)):
-            normal = field.normal_threshold(level)
-            parts.append((normal, np.sqrt(part.variance) * field.threshold(level) / normal))
-        (few, smooth), (many, rough) = sorted(parts, key=lambda part: part[0])
+        parts = [
+            (field.normal_threshold(level), field.threshold(level), np.sqrt(part.variance))
+            for field, part in ((self._inner_field, self.inner), (self.field, self.shared))
+        ]
+        (few, few_student, smooth), (many, many_student, rough) = sorted(parts, key=lambda p: p[0])
         on_crest = np.minimum(few, many * smooth / np.hypot(smooth, rough))
-        reach = on_crest * smooth + np.sqrt(many**2 - on_crest**2) * rough
+        first, second = on_crest * smooth, np.sqrt(many**2 - on_crest**2) * rough
+        # The two scales are in doubt independently, so what each doubt adds is added in squares.
+        doubts = np.hypot((few_student - few) * smooth, (many_student - many) * rough)
+        reach = first + second + doubts
         return float(np.percentile(reach / np.sqrt(self.variance), _COVERED_POINTS))
 
     def breadth(self) -> float:

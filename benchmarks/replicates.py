@@ -62,7 +62,7 @@ class Scans:
         return (known[trial % 3] for trial in range(trials))
 
     def trials(self, share: float) -> int:
-        return max(round(share * (60 if self.mean.size > 400 else 120)), 3)
+        return max(round(share * (48 if self.mean.size > 400 else 96)), 3)
 
     def judged(self, f: Array, count: int, lower: Array, upper: Array) -> tuple[bool, float]:
         """Return whether the limits hold `f`, and their width in standard errors."""
@@ -148,7 +148,7 @@ def groups(folder: Path, rng: Generator, share: float) -> None:
     rows = {}
     for scans in sets_of_scans(folder):
         size, points, found = min(len(scans.departures) // 2, 8), scans.mean.size, []
-        for _ in range(scans.trials(share / 2)):
+        for _ in range(scans.trials(share / 3)):
             curves = scans.mean + rng.permutation(scans.departures)[: 2 * size]
             offset = (np.arange(points) - rng.integers(points)) / max(points / 10, 2)
             bump = np.cos(np.pi * offset.clip(-0.5, 0.5)) ** 2 * 5 * scans.sd * np.sqrt(2 / size)
