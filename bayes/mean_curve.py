@@ -7,7 +7,7 @@ import numpy as np
 
 from wavecred.bayes.inference import Cautious
 from wavecred.bayes.noise.model import Noise, power_spectrum
-from wavecred.bayes.noise.pooling import student
+from wavecred.bayes.noise.pooling import nearby_mean, student
 from wavecred.bayes.noise.spread import Spread, split
 from wavecred.bayes.noise.unstationary import noises_of
 from wavecred.bayes.pipeline import denoise
@@ -16,10 +16,11 @@ from wavecred.bayes.sampling.observations import Observations
 from wavecred.bayes.sampling.rounding import rounding_step
 from wavecred.bayes.shared import Unsmoothed, WithShared, with_texture
 from wavecred.wavelets.arrays import Array, Mask
-from wavecred.wavelets.octaves import cosine_transform
+from wavecred.wavelets.octaves import filtered
 
 _SPARSE_LEVEL = 0.98  # at which a stretch with fewer curves is made as safe as the rest
 _UNSEEN_TEXTURE = 0.7  # standard errors, added to the estimate
+_FAINT = 0.1  # of the noise's variance
 _AUDIBLE = 0.3  # of white noise's power
 _HANDICAP = 2.0  # in `breadth`, for two curves of pure floor
 _WORTH_SMOOTHING = 0.02  # the floor's share of the variance
@@ -107,7 +108,7 @@ def infer_mean(x: Array, average: Average, curves: Array) -> MeanInference:
     share = float(np.mean(np.minimum(floor.sd**2 / (spread.variance + least), 1)))
     if share > _WORTH_SMOOTHING:
         inner = denoise(x, y, floor)
-        texture = _texture(y - inner.mean, floor, spread.dof)
+        texture = _texture(y, inner.mean, floor, spread)
         smoothed = WithShared.of(with_texture(inner, y, floor.sd, texture), shared)
         # The unsmoothed band looks narrowest just when the curves hide an offset by chance.
         if smoothed.breadth() < posterior.breadth() + share * _HANDICAP / spread.dof:
@@ -120,16 +121,19 @@ def infer_mean(x: Array, average: Average, curves: Array) -> MeanInference:
     return MeanInference(samples, posterior, x, plain_noise=plain, curves=curves)
 
 
-def _texture(taken: Array, floor: Noise, dof: float) -> Array:
-    """Return the variance by which what smoothing has `taken` may exceed the noise."""
-    points = taken.size
-    power = power_spectrum(floor.correlation, 2 * points)[:-1]
+def _texture(y: Array, smooth: Array, floor: Noise, spread: Spread) -> Array:
+    """Return the variance by which the fine detail of `y` may exceed its noise."""
+    power = power_spectrum(floor.correlation, 2 * y.size)[:-1]
     # Where the noise has next to no power, a ratio to it says nothing.
-    weights = power.clip(0, _AUDIBLE) * (np.arange(points) >= points // 8)
-    weights /= weights.sum()
-    ratio = weights @ (cosine_transform(taken / floor.sd) ** 2 / np.maximum(power, 1e-9))
-    error = np.sqrt(2 * (1 + 1 / dof) * (weights @ weights))
-    return np.asarray(
-        np.clip(ratio - 1 + _UNSEEN_TEXTURE * error + max(ratio - 1 - error, 0) / 2, 0, 1)
-        * floor.sd**2
-    )
+    weights = power.clip(0, _AUDIBLE) * (np.arange(y.size) >= y.size // 8)
+    weights /= weights.mean()
+    gain = np.sqrt(weights / np.maximum(power, 1e-9))
+    taken, kept, *own = filtered(np.vstack([y - smooth, smooth, spread.rows]) / floor.sd, gain)
+    # Smoothing leaves a little of all detail. Where it leaves much, that is the curve's shape.
+    seen = np.mean((taken + kept * (nearby_mean(kept**2, 3) < _FAINT)) ** 2)
+    # The floor's spectrum is only an outline, so the curves' own detail counts if it is less.
+    excess = seen / np.clip(np.sum(np.square(own)) / y.size, 0.5, 1) - 1
+    error = np.sqrt(2 * (1 + 1 / spread.dof) * (weights @ weights)) / y.size
+    # Real texture is uneven, so what is clearly there counts half as much again.
+    allowed = excess + _UNSEEN_TEXTURE * error + max(excess - error, 0) / 2
+    return np.asarray(np.clip(allowed, 0, 1) * floor.sd**2)

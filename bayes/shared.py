@@ -29,7 +29,7 @@ _THRESHOLDS = np.geomspace(0.01, 1e7, 200)
 # A pooled variance is at least this share of any narrower window's, so that a peak or a stretch
 # where the curves differ more keeps its own spread.
 _OWN_SHARE = 0.9
-_DOUBTFUL_DOF = 3.0  # with so few, a window's independent pieces count half, being estimated too
+_DOUBTFUL_DOF = 4.0  # with so few, a window's independent pieces count half, being estimated too
 _HIDDEN_TURN = 1.0  # radians
 _NEARLY_LONE = 0.7  # sds
 _USUAL_THRESHOLD = 4.0

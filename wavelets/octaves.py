@@ -33,6 +33,11 @@ def cosine_transform(curves: Array) -> Array:
     return np.asarray(dct(curves, norm="ortho"))
 
 
+def filtered(curves: Array, gain: Array) -> Array:
+    """Multiply each row's cosines by `gain`."""
+    return np.asarray(idct(cosine_transform(curves) * gain, norm="ortho"))
+
+
 def octaves(curves: Array) -> Iterator[Array]:
     """Yield the bands of each row, from fine to coarse."""
     cosines = cosine_transform(curves)
