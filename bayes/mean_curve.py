@@ -21,6 +21,7 @@ from wavecred.wavelets.octaves import filtered
 _SPARSE_LEVEL = 0.98  # at which a stretch with fewer curves is made as safe as the rest
 _UNSEEN_TEXTURE = 0.7  # standard errors, added to the estimate
 _FAINT = 0.1  # of the noise's variance
+_UNUSUAL = 4.0  # times the median energy, or a part of it
 _AUDIBLE = 0.3  # of white noise's power
 _HANDICAP = 2.0  # in `breadth`, for two curves of pure floor
 _WORTH_SMOOTHING = 0.02  # the floor's share of the variance
@@ -128,11 +129,18 @@ def _texture(y: Array, smooth: Array, floor: Noise, spread: Spread) -> Array:
     weights = power.clip(0, _AUDIBLE) * (np.arange(y.size) >= y.size // 8)
     weights /= weights.mean()
     gain = np.sqrt(weights / np.maximum(power, 1e-9))
-    taken, kept, *own = filtered(np.vstack([y - smooth, smooth, spread.rows]) / floor.sd, gain)
     # Smoothing leaves a little of all detail. Where it leaves much, that is the curve's shape.
-    seen = np.mean((taken + kept * (nearby_mean(kept**2, 3) < _FAINT)) ** 2)
-    # The floor's spectrum is only an outline, so the curves' own detail counts if it is less.
-    excess = seen / np.clip(np.sum(np.square(own)) / y.size, 0.5, 1) - 1
+    left = (smooth - nearby_mean(smooth, 3)) / floor.sd
+    left *= nearby_mean(left**2, 3) < _FAINT
+    detail = (
+        filtered(np.vstack([(y - smooth) / floor.sd + left, spread.rows / floor.sd]), gain) ** 2
+    )
+    taken, own = detail[0], detail[1:].sum(axis=0)
+    # Where the curve is sharp, smoothing takes nothing, so only the other points can tell.
+    nearby = nearby_mean(np.stack([(y - smooth) ** 2 / floor.sd**2, own]), 3)
+    usual = np.median(nearby, axis=1)
+    told = (nearby[0] >= usual[0] / _UNUSUAL) & (nearby[1] <= usual[1] * _UNUSUAL)
+    excess = taken @ told / max(own @ told, told.sum() / 2, 1) - 1
     error = np.sqrt(2 * (1 + 1 / spread.dof) * (weights @ weights)) / y.size
     # Real texture is uneven, so what is clearly there counts half as much again.
     allowed = excess + _UNSEEN_TEXTURE * error + max(excess - error, 0) / 2

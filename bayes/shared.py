@@ -33,7 +33,7 @@ _DOUBTFUL_DOF = 4.0  # with so few, a window's independent pieces count half, be
 _HIDDEN_TURN = 1.0  # radians
 _NEARLY_LONE = 0.7  # sds
 _USUAL_THRESHOLD = 4.0
-_COVERED_POINTS = 90  # percent, at which one critical value gives each point all that it needs
+_COVERED_POINTS = 75  # percent, at which one critical value gives each point all that it needs
 
 
 @dataclass(frozen=True)
@@ -262,7 +262,7 @@ class WithShared(PosteriorDefaults):
         on_crest = np.minimum(few, many * smooth / np.hypot(smooth, rough))
         first, second = on_crest * smooth, np.sqrt(many**2 - on_crest**2) * rough
         # The two scales are in doubt independently, so what each doubt adds is added in squares.
-        doubts = np.hypot((few_student - few) * smooth, (many_student - many) * rough)
+        doubts = np.hypot((few_student / few - 1) * first, (many_student / many - 1) * second)
         reach = first + second + doubts
         return float(np.percentile(reach / np.sqrt(self.variance), _COVERED_POINTS))
 
