@@ -29,7 +29,7 @@ def blank_values(blank: Any, curve: Curve) -> Array:
         )
     if np.ptp(values) == 0:
         raise ValueError("the blank is constant, so it shows no noise")
-    if record.x.dtype.kind == curve.x.dtype.kind and not any(map(counts_rows, (record.x, curve.x))):
+    if record.x.dtype.kind == curve.x.dtype.kind and not any(map(_has_no_x, (record, curve))):
         own, wanted = _step(record), _step(curve)
         if abs(own - wanted) > _SAME_RATE * wanted:
             raise ValueError(
@@ -37,6 +37,11 @@ def blank_values(blank: Any, curve: Curve) -> Array:
                 "must be sampled at one rate; if they are, give the blank's values alone"
             )
     return values
+
+
+def _has_no_x(curve: Curve) -> bool:
+    """Say whether x only numbers the rows: from 0 for an array, from 1 for a file."""
+    return curve.x.dtype.kind == "f" and (counts_rows(curve.x) or counts_rows(curve.x - 1))
 
 
 def _step(curve: Curve) -> float:

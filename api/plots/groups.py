@@ -28,11 +28,11 @@ def plot_groups(
 
         figure = plt.figure(figsize=SIZE, layout="constrained")
     top, bottom = figure.subplots(2, sharex=True)
-    axis: Any = {key: value for key, value in look.items() if key in ("logx", "reverse_x")}
+    axis: Any = {key: value for key, value in look.items() if key in ("logx", "logy", "reverse_x")}
     bare: Any
     for bare, name in zip(bands, names, strict=True):
         # Two clouds of data would hide the bands.
         plot_band(replace(bare, curve=None), top, label=name, **axis)
     top.set_xlabel("")
     defaults = {"color": "black", "label": " - ".join(names), "residuals": False}
-    return draw_difference(bottom, **defaults | look)
+    return draw_difference(bottom, **defaults | look | {"logy": False})
