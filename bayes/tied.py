@@ -145,6 +145,8 @@ def weigh_ties(
         return Verdict(own, glitches, texture)
     floor = np.minimum(read, seen)
     excess = np.maximum(seen - floor, np.median(1 - floor / seen).clip(0.01) * seen / 2)
+    # Where little of it is independent, neighbours are no guide to a narrow peak's scatter.
+    excess = np.maximum(excess, means.scatter * (dofs > 0) * (floor < _MISREAD * seen))
     field, alike = _likeness(means, dofs, seen, float(np.average(excess / seen, weights=excess)))
     return Verdict(own, glitches, texture, Sharing(shares * excess, field, alike))
 
