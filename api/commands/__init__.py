@@ -5,6 +5,7 @@ They import numpy and the rest inside ``run``, which keeps ``--help`` quick.
 """
 
 import argparse
+import gc
 import io
 import os
 import re
@@ -69,6 +70,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
+    return status
+
+
+def script() -> int:
+    """Run the command in a process that is about to end."""
+    status = main()
+    gc.freeze()  # collecting every loaded module's objects on the way out takes 0.1 to 0.2 s
     return status
 
 

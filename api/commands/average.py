@@ -13,7 +13,6 @@ def register(subparsers: options.Subparsers) -> None:
         "Give a band that holds the true curve's moving average at every x, whatever the curve.",
     )
     shared_steps.add_width(parser, "the width to average over", required=True)
-    options.add_look(parser)
     parser.set_defaults(run=run)
 
 

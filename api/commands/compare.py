@@ -34,7 +34,6 @@ def register(subparsers: options.Subparsers) -> None:
         type=int,
         help="independent posterior draws, at most a million (default: up to 2000)",
     )
-    options.add_look(parser)
     parser.set_defaults(run=run)
 
 

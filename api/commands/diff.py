@@ -39,7 +39,6 @@ def register(subparsers: options.Subparsers) -> None:
     shared_steps.add_width(parser, "compare moving averages over this width", required=False)
     shared_steps.add_part(parser)
     shared_steps.add_fitting(parser, by=True)
-    options.add_look(parser)
     parser.set_defaults(run=run)
 
 

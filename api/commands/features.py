@@ -12,7 +12,6 @@ def register(subparsers: options.Subparsers) -> None:
         "list the rises, falls, peaks and dips that are real",
         "List the rises, falls, peaks and dips that the data establish, each with an interval.",
     )
-    options.add_look(parser)
     parser.set_defaults(run=run)
 
 

@@ -31,7 +31,6 @@ def register(subparsers: options.Subparsers) -> None:
         "files", nargs="+", metavar="FILE", help="text, a workbook or JCAMP-DX; - for stdin"
     )
     shared_steps.add_fitting(parser, by=True)
-    options.add_look(parser)
     parser.add_argument(
         "--grid",
         help="report on other points: a count, START:STOP:STEP, or 1960-01:2000-01:6mo for dates "

@@ -43,5 +43,5 @@ def run(args: argparse.Namespace) -> None:
     if args.sort == "height":
         peaks = peaks.by_height()
     ratios = [peaks.ratio(a, b, of) for a, b in args.ratio for of in ("area", "height")]
-    outputs.write(peaks.table, shared_steps.one_panel(peaks.plot))
+    outputs.write(peaks.table, shared_steps.one_panel(peaks.plot, options.look(args)))
     shared_steps.report(args, outputs, "\n".join(map(repr, [peaks, *ratios])), fit)

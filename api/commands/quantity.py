@@ -33,7 +33,6 @@ def register(subparsers: options.Subparsers) -> None:
             metavar=("START", "END"),
             help=meaning,
         )
-    options.add_look(parser)
     parser.set_defaults(run=run)
 
 

@@ -23,7 +23,6 @@ def register(subparsers: options.Subparsers) -> None:
     choice.add_argument("--column", metavar="COL", help="a model curve in another column of FILE")
     choice.add_argument("--curve", metavar="FILE", help="a model curve in a file of two columns")
     shared_steps.add_width(parser, "compare moving averages over this width", required=False)
-    options.add_look(parser)
     parser.set_defaults(run=run)
 
 

@@ -40,6 +40,7 @@ def add_fitting(parser: argparse.ArgumentParser, *, by: bool) -> None:
     options.add_replicates(parser)
     options.add_model(parser)
     options.add_results(parser)
+    options.add_look(parser)
 
 
 def add_part(parser: argparse.ArgumentParser) -> None:

@@ -37,6 +37,8 @@ def register(subparsers: options.Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.relative and not args.log:
+        raise ValueError("--relative needs --log")
     outputs = shared_steps.checked_outputs(args, args.file)
     fit = shared_steps.read_and_fit(args)
     sides = fit.derivative(args.width, relative=args.relative).departures(args.value, args.level)
@@ -47,11 +49,12 @@ def run(args: argparse.Namespace) -> None:
         from wavecred.plots import style
         from wavecred.plots.quantities import plot_crossings
 
+        look = options.look(args)
         made = style.new_figure((style.SIZE[0], 5.6))
         top, bottom = made.subplots(2, sharex=True)
-        plot_crossings(fit.band(args.level), [(one.value, one) for one in crossings], top)
+        plot_crossings(fit.band(args.level), [(one.value, one) for one in crossings], top, **look)
         top.set_xlabel("")
-        sides.plot(bottom)
+        sides.plot(bottom, **look | {"logy": False})  # a slope may be negative
         return made
 
     outputs.write(lambda: shared_steps.departures_table(sides), figure)

@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import wavecred as wc
 from wavecred.commands import main
+from wavecred.plots import style
 
 RNG = np.random.default_rng(0)
 T = np.arange(48.0)
@@ -102,6 +103,16 @@ def test_a_question_about_the_trend():
     assert_band(run("slope series.csv --season 6 --part trend --width 24"), slope)
 
 
+@pytest.mark.parametrize("line", ["peaks a0.csv", "slope a0.csv", "diff a0.csv b0.csv"])
+def test_the_axes_are_as_asked(line, monkeypatch):
+    saved = []
+    monkeypatch.setattr(style, "save", lambda figure, path: (saved.append(figure), path.touch()))
+    run(f"{line} --range 1 47 --logx --logy --reverse-x --plot out.png")
+    top, *signed = saved[0].axes
+    assert all(ax.get_xscale() == "log" and ax.xaxis_inverted() for ax in saved[0].axes)
+    assert [ax.get_yscale() for ax in (top, *signed)] == ["log"] + ["linear"] * len(signed)
+
+
 def test_the_growth_rate():
     rate = wc.fit(BEFORE[0], T, log=True).derivative(relative=True).band()
     assert_band(run("slope a0.csv --log --relative"), rate)
@@ -169,6 +180,7 @@ def test_the_groups_are_drawn_by_name(capsys):
         ("peaks a0.csv a1.csv", "--pool"),
         ("peaks a0.csv out.csv --pool", "overwrite an input"),
         ("peaks wide.csv --y all", "one curve, not 5"),
+        ("slope series.csv --relative", "--log"),
         ("slope series.csv --part trend", "--season"),
         ("diff a0.csv b0.csv --paired", "--paired needs"),
         ("diff a0.csv a1.csv b0.csv b1.csv --pool", "--versus"),
