@@ -58,6 +58,8 @@ def run(args: argparse.Namespace) -> None:
     from wavecred.studies.results import columns
 
     outputs = Outputs.checked(args.out, args.plot, args.truths)
+    if args.period is not None:
+        raise ValueError("coverage compares fits with the truth along x, so it takes no --period")
     if args.seed < 0:
         raise ValueError("--seed must be zero or more")
     shared: dict[str, Any] = options.model(args) | {

@@ -182,6 +182,7 @@ def test_the_groups_are_drawn_by_name(capsys):
         ("peaks wide.csv --y all", "one curve, not 5"),
         ("slope series.csv --relative", "--log"),
         ("slope series.csv --part trend", "--season"),
+        ("coverage smooth --period 0.5", "no --period"),
         ("diff a0.csv b0.csv --paired", "--paired needs"),
         ("diff a0.csv a1.csv b0.csv b1.csv --pool", "--versus"),
         ("diff a0.csv --versus b0.csv", "--versus needs"),
