@@ -32,6 +32,7 @@ _OWN_SHARE = 0.9
 _DOUBTFUL_DOF = 4.0  # with so few, a window's independent pieces count half, being estimated too
 _HIDDEN_TURN = 1.0  # radians
 _NEARLY_LONE = 0.7  # sds
+_MOSTLY_STEADY = 0.7  # the correlation across a stretch, if its wiggles are small
 _USUAL_THRESHOLD = 4.0
 _COVERED_POINTS = 75  # percent, at which one critical value gives each point all that it needs
 
@@ -123,9 +124,11 @@ def _shortened(field: Field, dof: float, lags: Array, alike: Array) -> Field:
     value, plus the wiggles within them, and return the length that gives that threshold.
     """
     normal, least = field.normal_threshold(USUAL_LEVEL), field.threshold(USUAL_LEVEL)
-    bounds = []
+    bounds = [least]
     for stretches in (4, 8):
         steady = np.sqrt(alike[lags <= max(field.points / stretches, 1)].min())
+        if steady < _MOSTLY_STEADY:
+            continue
         each = USUAL_LEVEL ** (1 / stretches)
         wiggles = np.sqrt((1 - steady) * max(normal**2 - student(np.inf, each) ** 2, 4))
         bounds.append(
