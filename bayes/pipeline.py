@@ -6,21 +6,16 @@ from functools import partial
 import numpy as np
 
 from wavecred.bayes.inference import Cautious, Inference
-from wavecred.bayes.network.backend import fitted
-from wavecred.bayes.network.series import Series
 from wavecred.bayes.noise.blank import checked, noise_of_blank
-from wavecred.bayes.noise.found import Found, find_noise
+from wavecred.bayes.noise.found import Found
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise.statement import Statement
-from wavecred.bayes.point_offsets import WithPointOffsets
 from wavecred.bayes.posterior import FittedPosterior, Prior
-from wavecred.bayes.priors.adaptive import Adaptive
-from wavecred.bayes.sampling.glitches import filled
+from wavecred.bayes.prepared import Prepared, measured
 from wavecred.bayes.sampling.observations import FEWEST_POINTS, Observations
 from wavecred.bayes.sampling.rounding import rounding_step
-from wavecred.bayes.sampling.spacing import slides
 from wavecred.bayes.sampling.ties import Means, average_ties
-from wavecred.bayes.sampling.unmeasured import exact_runs, hopeless, is_a_formula
+from wavecred.bayes.sampling.unmeasured import is_a_formula
 from wavecred.bayes.shared import Unsmoothed, with_texture
 from wavecred.bayes.tied import Verdict, weigh_ties
 from wavecred.wavelets.arrays import Array, Mask
@@ -44,35 +39,19 @@ def infer(
     The options are `fit`'s. A `Noise`, on the sorted distinct x, is taken as it is. A `blank`
     is a record of one row's noise alone.
     """
-    means = average_ties(x, y, np.broadcast_to(1.0 if sigma is None else sigma, y.shape))
-    if blank is not None and (sigma is not None or noise != "auto"):
-        raise ValueError("a blank gives the noise, so give no sigma, error bars or noise with it")
-    if isinstance(noise, Noise):
-        means = replace(means, sd=noise.sd)
-        statement = Statement(correlation=noise.correlation, sized=True)
-    elif blank is not None:
-        means, statement = replace(means, sd=means.sd * blank.std()), Statement(sized=True)
-    else:
-        statement = Statement.parse(noise, sigma)
-    if means.x.size < FEWEST_POINTS:
-        count = means.x.size
-        raise ValueError(f"a fit needs values at {FEWEST_POINTS} or more distinct x, not {count}")
+    means, statement = _stated(x, y, sigma, noise, blank)
     step = rounding_step(y)
-    means, dead, left_out = _measured(means, step)
+    means, dead, left_out = measured(means, step)
     if not statement.sized and is_a_formula(means.y) and not means.scatter.any():
         raise ValueError(
             "the data show no noise to estimate; if you know its size, give it as sigma"
         )
+    samples, notes = Prepared.of(means, step, statement.sized), {"left out": left_out}
 
-    series, slid = _series(means, step, statement)
-    notes = {"left out": left_out}
     if blank is None:
-        found = _find_noise(series, means, dead, step, statement)
+        found = samples.noise(statement, dead)
     else:
-        measured = noise_of_blank(blank / blank.std(), means.x.size)
-        found = _find_noise(series, means, dead, step, Statement(correlation=measured.correlation))
-        both = checked(replace(measured, sd=measured.sd * means.sd), found.noise, series.y[0])
-        found, notes["blank"] = replace(found, noise=both.noise), both.warning
+        found, notes["blank"] = _noise_by_blank(samples, dead, blank)
     if isinstance(noise, Noise):
         verdict = Verdict(replace(noise, sd=means.sd), found.glitches)
         found = Found(verdict.noise, found.glitches)
@@ -83,13 +62,7 @@ def infer(
         raise ValueError("the noise's sd is below the precision of floats of this range")
 
     glitches = verdict.glitches & (outliers != "keep")
-    if verdict.unsmoothed and prior is None:
-        posterior: FittedPosterior = Unsmoothed(means.y, verdict.noise.sd**2, verdict.noise.dof)
-    else:
-        posterior = _conditioned(series, slid, verdict.noise, glitches, prior, wavelet)
-    if verdict.texture is not None and prior is None:
-        borne_out = np.where(glitches, posterior.mean, means.y)
-        posterior = with_texture(posterior, borne_out, verdict.noise.sd, verdict.texture)
+    posterior = _posterior(samples, verdict, glitches, prior, wavelet)
     plain = cautious = verdict.noise
     if (sharing := verdict.sharing) is not None:
         posterior, (plain, cautious) = sharing.widen(posterior), sharing.with_own(verdict.noise)
@@ -113,61 +86,45 @@ def infer(
 def denoise(x: Array, y: Array, noise: Noise) -> FittedPosterior:
     """Return the default prior's posterior for samples at sorted distinct x, with known noise."""
     means = Means(x, y, noise.sd, np.ones(x.size), np.zeros(x.size))
-    series, slid = _series(means, 0.0, Statement(sized=True))
-    return _conditioned(series, slid, noise, np.zeros(x.size, dtype=bool))
+    return Prepared.of(means, 0.0, sized=True).posterior(noise, np.zeros(x.size, dtype=bool))
 
 
-def _conditioned(
-    series: Series,
-    slid: Array,
-    noise: Noise,
-    glitches: Mask,
-    prior: Prior | None = None,
-    wavelet: str | None = None,
+def _stated(
+    x: Array, y: Array, sigma: Array | float | None, noise: str | Noise, blank: Array | None
+) -> tuple[Means, Statement]:
+    """Average the rows at each x, with their sds and their noise as far as the user gave them."""
+    means = average_ties(x, y, np.broadcast_to(1.0 if sigma is None else sigma, y.shape))
+    if blank is not None and (sigma is not None or noise != "auto"):
+        raise ValueError("a blank gives the noise, so give no sigma, error bars or noise with it")
+    if (count := means.x.size) < FEWEST_POINTS:
+        raise ValueError(f"a fit needs values at {FEWEST_POINTS} or more distinct x, not {count}")
+    if isinstance(noise, Noise):
+        return replace(means, sd=noise.sd), Statement(correlation=noise.correlation, sized=True)
+    if blank is not None:
+        return replace(means, sd=means.sd * blank.std()), Statement(sized=True)
+    return means, Statement.parse(noise, sigma)
+
+
+def _noise_by_blank(samples: Prepared, dead: Mask, blank: Array) -> tuple[Found, str]:
+    """Return the blank's noise, checked against the curve's own, and a warning if they clash."""
+    means = samples.means
+    unit = noise_of_blank(blank / blank.std(), means.x.size)
+    found = samples.noise(Statement(correlation=unit.correlation), dead)
+    both = checked(replace(unit, sd=unit.sd * means.sd), found.noise, samples.series.y[0])
+    return replace(found, noise=both.noise), both.warning
+
+
+def _posterior(
+    samples: Prepared, verdict: Verdict, glitches: Mask, prior: Prior | None, wavelet: str | None
 ) -> FittedPosterior:
-    """Return the posterior, with the glitches filled in and what was slid put back."""
-    even, doubt = filled(series.y[0], glitches)
-    if prior is None:
-        prior = Adaptive(series.with_values(even[None], glitches[None]))
-    posterior = prior.condition(even, noise, wavelet)
-    return WithPointOffsets(posterior, slid, doubt**2) if slid.any() or doubt.any() else posterior
-
-
-def _measured(means: Means, step: float) -> tuple[Means, Mask, str]:
-    """Return the samples that were measured, which of them are dead, and words for the others."""
-    filling, dead = exact_runs(means.x, means.y, step)
-    vague = hopeless(means.x, means.y, means.sd)
-    kept = ~(filling | vague)
-    if np.count_nonzero(kept & ~dead) < FEWEST_POINTS:
-        return means, np.zeros_like(dead), ""
-    reasons = {
-        "that lie exactly on a line, as in a filled gap": filling.sum(),
-        "with error bars too large to matter": vague.sum(),
-    }
-    words = "; ".join(f"{count} points {reason}" for reason, count in reasons.items() if count)
-    return means.where(kept), dead[kept], words
-
-
-def _series(means: Means, step: float, statement: Statement) -> tuple[Series, Array]:
-    """Return the samples as if evenly spaced, and what was taken from them to that end."""
-    slid = slides(means.x, means.y)
-    slid = np.zeros(means.y.size) if slid is None else slid
-    # The mean of several rounded rows is finer than their step.
-    step /= means.counts.mean()
-    least = means.sd.min() / 1000 if statement.sized else np.sqrt(means.scatter.mean()) / 1000
-    return Series((means.y - slid)[None], means.x[None], slid[None], step, least=least), slid
-
-
-def _find_noise(
-    series: Series, means: Means, dead: Mask, step: float, statement: Statement
-) -> Found:
-    """Read the noise where there is any, and carry its size across dead stretches."""
-    live = means.where(~dead)
-    series = _series(live, step, statement)[0] if dead.any() else series
-    (found,) = find_noise(series, live.sd[None], [statement], fitted("reader"))
-    if not dead.any():
-        return found
-    sd = means.sd * np.interp(means.x, live.x, found.noise.sd / live.sd)
-    glitches = np.zeros_like(dead)
-    glitches[~dead] = found.glitches
-    return replace(found, noise=replace(found.noise, sd=sd), glitches=glitches)
+    y, noise = samples.means.y, verdict.noise
+    if prior is not None:
+        return samples.posterior(noise, glitches, prior, wavelet)
+    posterior: FittedPosterior = (
+        Unsmoothed(y, noise.sd**2, noise.dof)
+        if verdict.unsmoothed
+        else samples.posterior(noise, glitches)
+    )
+    if verdict.texture is None:
+        return posterior
+    return with_texture(posterior, np.where(glitches, posterior.mean, y), noise.sd, verdict.texture)

@@ -195,7 +195,7 @@ def _with_level_ends(values: Array) -> Array:
 
 @lru_cache(maxsize=8)
 def _end_slopes(points: int) -> tuple[Array, Array, Array]:
-    """Return weights for a fitted parabola's slope at an end, and two parabolas of slope 1 there."""
+    """Return weights for the slope at an end, and a parabola of slope 1 at each end."""
     near = np.arange(min(points, round(2 * points**0.55))) + 0.5
     slope = np.linalg.pinv(np.vander(near / near.size, 3))[1] / near.size
     t = np.arange(points) + 0.5

@@ -1,0 +1,82 @@
+"""Samples made ready for the networks: those that were measured, as if evenly spaced."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wavecred.bayes.network.backend import fitted
+from wavecred.bayes.network.series import Series
+from wavecred.bayes.noise.found import Found, find_noise
+from wavecred.bayes.noise.model import Noise
+from wavecred.bayes.noise.statement import Statement
+from wavecred.bayes.point_offsets import WithPointOffsets
+from wavecred.bayes.posterior import FittedPosterior, Prior
+from wavecred.bayes.priors.adaptive import Adaptive
+from wavecred.bayes.sampling.glitches import filled
+from wavecred.bayes.sampling.observations import FEWEST_POINTS
+from wavecred.bayes.sampling.spacing import slides
+from wavecred.bayes.sampling.ties import Means
+from wavecred.bayes.sampling.unmeasured import exact_runs, hopeless
+from wavecred.wavelets.arrays import Array, Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """Means, and their `series`, from which `slid` was taken to make up for uneven x.
+
+    `step` is what the rows were rounded to, and `sized` whether the means' sds are the noise's.
+    """
+
+    means: Means
+    series: Series
+    slid: Array
+    step: float
+    sized: bool
+
+    @staticmethod
+    def of(means: Means, step: float, sized: bool) -> "Prepared":
+        slid = slides(means.x, means.y)
+        slid = np.zeros(means.y.size) if slid is None else slid
+        least = (means.sd.min() if sized else np.sqrt(means.scatter.mean())) / 1000
+        # The mean of several rounded rows is finer than their step.
+        finer = step / means.counts.mean()
+        series = Series((means.y - slid)[None], means.x[None], slid[None], finer, least=least)
+        return Prepared(means, series, slid, step, sized)
+
+    def noise(self, statement: Statement, dead: Mask) -> Found:
+        """Read the noise where there is any, and carry its size across dead stretches."""
+        live = Prepared.of(self.means.where(~dead), self.step, self.sized) if dead.any() else self
+        (found,) = find_noise(live.series, live.means.sd[None], [statement], fitted("reader"))
+        if live is self:
+            return found
+        sd = self.means.sd * np.interp(self.means.x, live.means.x, found.noise.sd / live.means.sd)
+        glitches = np.zeros_like(dead)
+        glitches[~dead] = found.glitches
+        return replace(found, noise=replace(found.noise, sd=sd), glitches=glitches)
+
+    def posterior(
+        self, noise: Noise, glitches: Mask, prior: Prior | None = None, wavelet: str | None = None
+    ) -> FittedPosterior:
+        """Return the posterior, with the glitches filled in and what was slid put back."""
+        even, doubt = filled(self.series.y[0], glitches)
+        if prior is None:
+            prior = Adaptive(self.series.with_values(even[None], glitches[None]))
+        posterior = prior.condition(even, noise, wavelet)
+        if self.slid.any() or doubt.any():
+            return WithPointOffsets(posterior, self.slid, doubt**2)
+        return posterior
+
+
+def measured(means: Means, step: float) -> tuple[Means, Mask, str]:
+    """Return the samples that were measured, which of them are dead, and words for the others."""
+    filling, dead = exact_runs(means.x, means.y, step)
+    vague = hopeless(means.x, means.y, means.sd)
+    kept = ~(filling | vague)
+    if np.count_nonzero(kept & ~dead) < FEWEST_POINTS:
+        return means, np.zeros_like(dead), ""
+    reasons = {
+        "that lie exactly on a line, as in a filled gap": (filling & ~vague).sum(),
+        "with error bars too large to matter": vague.sum(),
+    }
+    words = "; ".join(f"{count} points {reason}" for reason, count in reasons.items() if count)
+    return means.where(kept), dead[kept], words
