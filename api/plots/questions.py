@@ -5,17 +5,15 @@ from typing import Any, Unpack
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from wavecred.plots import style
 from wavecred.plots.band import plot_band
 from wavecred.plots.drawn import Band, Departures, Finding
 from wavecred.plots.look import Look
 from wavecred.plots.overlay import layers
-from wavecred.plots.thinning import envelope, extremes
+from wavecred.plots.thinning import extremes
 from wavecred.wavelets.arrays import Array
 
-_PURPLE = "#CC79A7"
 _BAR_HEIGHTS = 0.05, 0.02  # in the axes' height
 _ROOM_FOR_BARS = 0.07
 _LIFT_PER_CURVE = 0.06
@@ -58,24 +56,6 @@ def plot_departures(departures: Departures, ax: Axes | None = None, **look: Unpa
     )
     style.legend_above(ax)
     return ax
-
-
-def difference_figure(
-    bands: Sequence[Band], departures: Departures, names: Sequence[str]
-) -> Figure:
-    """Return the two curves with their bands, over the band for their difference."""
-    figure = style.new_figure((style.SIZE[0], 5.6))
-    top, bottom = figure.subplots(2, sharex=True)
-    for band, name, colour in zip(bands, names, (_PURPLE, style.GREY), strict=True):
-        x = style.positions(top, band.x)
-        kept = extremes(x, band.estimate)
-        top.fill_between(*envelope(x, band.lower, band.upper), facecolor=(colour, 0.25))
-        top.plot(x[kept], band.estimate[kept], color=colour, lw=1.0, label=name)
-    first, second = (band.y_name for band in bands)
-    style.label_axes(top, "", first if first == second else f"{first}, {second}")
-    style.legend_above(top, columns=2)
-    plot_departures(departures, bottom)
-    return figure
 
 
 def _draw_bars(ax: Axes, ups: Sequence[Finding], downs: Sequence[Finding]) -> None:

@@ -94,6 +94,8 @@ def coverage(
     """
     _check_count("repeats", repeats, MAX_REPEATS)
     check_level(level)
+    if options.get("period") is not None:
+        raise ValueError("coverage takes no period: give one period of the truth instead")
     regions = _named(region)
     positions = None if x is None else np.asarray(x)
     truth = _truth(f, positions, points, sd)

@@ -9,12 +9,7 @@ from wavecred.bayes.network.backend import Weights
 from wavecred.bayes.network.series import WAVELETS, Series
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise.reader import read
-from wavecred.bayes.noise.spectrum import (
-    colour_in_words,
-    correlation_of,
-    most_power,
-    without_fast_wave,
-)
+from wavecred.bayes.noise.spectrum import colour_in_words, correlation_of, most_power
 from wavecred.bayes.noise.statement import Statement
 from wavecred.wavelets.arrays import Array, Mask
 from wavecred.wavelets.frame import level_gains
@@ -94,7 +89,7 @@ def _noise(
             unit = np.log(np.quantile((given_sd * np.exp(finest)) ** 2, 0.25))
             most = most_power(series.without_holes(row), says.bands.size)
             bands = np.minimum(coloured * says.bands, most - unit)
-            correlation, excess = correlation_of(without_fast_wave(bands))
+            correlation, excess = correlation_of(bands)
             doubt += coloured * min(says.doubts[2], _MOST_SPECTRAL_DOUBT)
         if statement.sized and not statement.correlated:
             # If the stated size is that of the finest detail alone, the rest is signal.

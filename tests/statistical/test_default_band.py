@@ -60,6 +60,12 @@ def test_the_band_and_std_describe_the_draws(name, points):
     assert np.median(draws.std(axis=0) / fit.std) == pytest.approx(1, abs=0.07)
 
 
+@pytest.mark.parametrize("points", [10_000, 100_000])
+def test_the_error_keeps_falling_on_long_curves(points):
+    (band,) = bands([f := shape("smooth", points, 3)], points)
+    assert np.std(band.estimate - f) < 12 / np.sqrt(points)
+
+
 def test_the_ends_of_a_steep_ramp_are_covered():
     curves = [500 * midpoints(points) for points in (101, 1000, 3000)] * 12
     assert_rate(held(bands(curves, 4), curves), at_least=0.95)
