@@ -112,7 +112,12 @@ def write_table(stream: TextIO, columns: Columns, separator: str = ",") -> None:
     with progress(rows, "rows") as bar:
         for start in range(0, rows, _ROWS_PER_CHUNK):
             chunk = [_cells(array[start : start + _ROWS_PER_CHUNK]) for array in arrays]
-            writer.writerows(zip(*chunk, strict=True))
+            if len(arrays) > 1 and all(array.dtype.kind in "fbiuMm" for array in arrays):
+                # Nothing needs quotes, and the csv module's search for them is slow.
+                lines = zip(*(map(str, cells) for cells in chunk), strict=True)
+                stream.write("\n".join(map(separator.join, lines)) + "\n")
+            else:
+                writer.writerows(zip(*chunk, strict=True))
             bar.update(len(chunk[0]))
 
 
