@@ -4,7 +4,7 @@ import argparse
 from typing import TYPE_CHECKING, Any
 
 import wavecred as wc
-from wavecred.commands import options
+from wavecred.commands import model_options, options
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -46,7 +46,7 @@ def register(subparsers: options.Subparsers) -> None:
         "commas, to judge several on the same data",
     )
     options.add_reading(parser)
-    options.add_model(parser, sigma=False)
+    model_options.add_model(parser, sigma=False)
     options.add_results(parser)
     options.add_jobs(parser)
     parser.set_defaults(run=run)
@@ -62,7 +62,7 @@ def run(args: argparse.Namespace) -> None:
         raise ValueError("coverage compares fits with the truth along x, so it takes no --period")
     if args.seed < 0:
         raise ValueError("--seed must be zero or more")
-    shared: dict[str, Any] = options.model(args) | {
+    shared: dict[str, Any] = model_options.model(args) | {
         "repeats": args.repeats,
         "rng": args.seed,
         "level": args.level,

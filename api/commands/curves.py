@@ -1,12 +1,13 @@
 """Reading the curves that a command is given, and gathering replicates into groups."""
 
 import argparse
+import os
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from wavecred.commands import complain, options
+from wavecred.commands import complain, model_options, options
 
 if TYPE_CHECKING:
     from wavecred.curve import Curve
@@ -42,7 +43,7 @@ def read_all(
 
     found: list[tuple[str, Measured]] = []
     failures: list[str] = []
-    if options.has_replicates(args):
+    if model_options.has_replicates(args):
         for files in [paths] if args.pool else [[path] for path in paths]:
             try:
                 groups = _groups(files, args, columns)
@@ -102,6 +103,9 @@ def _groups(
     """A curve's name is its --by values, its --replicate values, and its block and column."""
     from wavecred.files.reading import Unreadable
 
+    (twice, count), *_ = Counter(map(os.path.realpath, paths)).most_common()
+    if count > 1:
+        raise ValueError(f"{twice} is given twice, but replicates must be separate measurements")
     by = len(args.by or ())
     named = by + len(args.replicate or ())
     members: dict[str, list[tuple[str, Curve]]] = {}

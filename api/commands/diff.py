@@ -3,7 +3,7 @@
 import argparse
 
 import wavecred as wc
-from wavecred.commands import options, shared_steps
+from wavecred.commands import model_options, options, shared_steps
 from wavecred.commands.curves import Measured, Replicates, read_or_refuse, spelled
 from wavecred.commands.model import Model
 
@@ -44,7 +44,7 @@ def register(subparsers: options.Subparsers) -> None:
 
 def run(args: argparse.Namespace) -> None:
     outputs = shared_steps.checked_outputs(args, *args.files, *args.versus)
-    if args.paired and not options.has_replicates(args):
+    if args.paired and not model_options.has_replicates(args):
         raise ValueError("--paired needs --replicate or --pool, which give the curves that pair up")
     model, (a, b), pairing = Model.of(args), _read(args), ""
     if args.paired:

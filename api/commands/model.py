@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import wavecred as wc
-from wavecred.commands import options
+from wavecred.commands import model_options
 from wavecred.commands.curves import Measured, Replicates
 
 if TYPE_CHECKING:
@@ -22,8 +22,8 @@ class Model:
     @classmethod
     def of(cls, args: argparse.Namespace) -> "Model":
         """Refuse options that clash, and read the blank."""
-        keywords = options.model(args)
-        if options.has_replicates(args):
+        keywords = model_options.model(args)
+        if model_options.has_replicates(args):
             outliers = args.outliers or "drop"
             return cls({"log": args.log, "bounds": keywords["bounds"], "outliers": outliers})
         return cls(keywords | {"blank": None if args.blank is None else _read_blank(args)})

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from wavecred.commands import options
+from wavecred.commands import model_options, options
 from wavecred.commands.curves import read_or_refuse
 from wavecred.commands.model import Model
 
@@ -37,8 +37,8 @@ def add_question(
 def add_fitting(parser: argparse.ArgumentParser, *, by: bool) -> None:
     """Add the options of every command that reads data and fits them."""
     options.add_reading(parser, many=True, by=by)
-    options.add_replicates(parser)
-    options.add_model(parser)
+    model_options.add_replicates(parser)
+    model_options.add_model(parser)
     options.add_results(parser)
     options.add_look(parser)
 

@@ -80,6 +80,12 @@ def test_each_option_reaches_the_fit(flags, options):
     assert_band(run(f"fit series.csv {flags}"), wc.fit(SEASONAL, T, **options).band())
 
 
+def test_a_blank_of_one_column_serves_any_step_in_x():
+    pd.DataFrame({"t": T / 10, "y": SEASONAL}).to_csv("fine.csv", index=False)
+    band = wc.fit(SEASONAL, T / 10, blank=BLANK).band()
+    assert_band(run("fit fine.csv --blank blank.csv"), band)
+
+
 def test_a_season_writes_and_draws_the_trend_and_the_cycle():
     table, fit = run("fit series.csv --season 6 --plot out.svg"), wc.fit(SEASONAL, T, season=6)
     assert_band(table, fit.band())
@@ -177,6 +183,7 @@ def test_the_groups_are_drawn_by_name(capsys):
         ("fit wide.csv --pool --outliers span", "drop or keep"),
         (f"fit {LONG} --season 6", "--replicate or --season"),
         (f"fit {LONG} --by who", "twice"),
+        ("fit a0.csv a1.csv ./a0.csv --pool", "a0.csv is given twice"),
         ("peaks a0.csv a1.csv", "--pool"),
         ("peaks a0.csv out.csv --pool", "overwrite an input"),
         ("peaks wide.csv --y all", "one curve, not 5"),
