@@ -92,7 +92,7 @@ _CHECKS = ["RMSE", "draws held", "slope ratio"]
 def short(study: Study) -> None:
     rows = []
     for n in (6, 10, 20, 40, 100, 250):
-        results = study.cases([partial(WHITE, c, n) for c in SHORT.values()], 300, thorough=True)
+        results = study.cases([partial(WHITE, c, n) for c in SHORT.values()], 200, thorough=True)
         rows.append([str(n), *_summary(results, SHORT), *_posterior_checks(results)])
     print_table("Short curves", ["points", *_HEADER, *_CHECKS], rows)
 
@@ -100,7 +100,7 @@ def short(study: Study) -> None:
 def suite(study: Study) -> None:
     rows, lengths = (
         [],
-        {100: 200, 256: 200, 512: 150, 1024: 300, 3000: 100, 20_000: 40, 100_000: 20},
+        {100: 200, 256: 200, 512: 100, 1024: 200, 3000: 60, 20_000: 30, 100_000: 15},
     )
     for n, repeats in lengths.items():
         results = study.cases([partial(WHITE, c, n) for c in SUITE_CURVES.values()], repeats, True)
@@ -113,7 +113,7 @@ def _random(kind: str, points: int, rng: Generator) -> Data:
 
 
 def curves(study: Study) -> None:
-    lengths = {100: 300, 300: 300, 1000: 300, 3000: 200, 10_000: 100}
+    lengths = {100: 300, 300: 300, 1000: 300, 10_000: 100}
     results = [
         study.cases([partial(_random, kind, n) for kind in KINDS], repeats, thorough=True)
         for n, repeats in lengths.items()

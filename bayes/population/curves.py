@@ -233,7 +233,7 @@ _PLAIN: dict[Family, float] = {
     waves: 1.2,
     chirps: 0.6,
     cusps: 1.2,
-    cycles: 1.3,
+    cycles: 2,
 }
 FAMILIES: dict[Family, float] = {
     **_PLAIN,

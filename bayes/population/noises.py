@@ -59,7 +59,7 @@ def slow(frequency: Array, points: int, rng: Generator) -> Array:
 def ringing(frequency: Array, points: int, rng: Generator) -> Array:
     """Another colour, with a faint hum or a resonance."""
     power = pick(rng, {white: 1, smoothed: 2, autoregressive: 1})(frequency, points, rng)
-    centre = log_uniform(rng, 0.04, 0.5)
+    centre = log_uniform(rng, 0.06, 0.5)
     line = 1 / (1 + ((frequency / centre - 1) / log_uniform(rng, 0.003, 0.3)) ** 2)
     return np.asarray(power / power.mean() + log_uniform(rng, 0.03, 0.5) * line / line.mean())
 

@@ -17,7 +17,7 @@ from wavecred.wavelets.arrays import Array, Indices
 _PROBES = np.arange(-10, 15) / 4  # in lengths of the gap, from its left end
 _SD_PER_STRAY = 0.6
 _SD_PER_JUMP = 0.4
-_TAIL = 1e-3  # about what a 95% band leaves outside at one point
+_TAIL = 5e-3  # the most that a 95% band leaves outside at one point
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,9 @@ from wavecred.bands.critical.values import simultaneous_critical_value
 
 def crossing_threshold(variance, step_variance, dof, level):
     """Return the critical value in units of the sd at the estimated noise scale."""
-    posterior = SimpleNamespace(variance=variance, step_variance=step_variance, dof=dof)
+    posterior = SimpleNamespace(
+        variance=variance, step_variance=step_variance, dof=dof, largest_error=lambda level: None
+    )
     return simultaneous_critical_value(posterior, level) / np.sqrt(1 - 2 / dof)
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import t
 
 import wavecred as wc
 from wavecred.bayes.population.shapes import midpoints, shape
@@ -28,9 +27,10 @@ def test_the_band_runs_through_a_gap_and_widens_there():
 
 def test_step_variances_between_samples_match_the_draws():
     posterior, _ = view_of(wc.fit(Y[:60], x=T[:60])).inference.at(np.linspace(T[0], T[59], 140))
-    steps = np.diff(posterior.sample(6000, np.random.default_rng(2)))
-    typical = t.ppf(0.75, posterior.dof) * np.sqrt(posterior.step_variance)
-    np.testing.assert_allclose(np.median(np.abs(steps), axis=0), typical, rtol=0.08, atol=1e-9)
+    steps = np.diff(posterior.sample(20_000, np.random.default_rng(2)))
+    ratios = steps.var(axis=0) / posterior.step_variance * (1 - 2 / posterior.dof)
+    # A Student scale's rare large draws make single variances unsteady.
+    np.testing.assert_allclose(np.quantile(ratios, [0.1, 0.9]), 1, rtol=0.12)
 
 
 def test_a_jump_between_two_samples_is_covered_wherever_it_lies():

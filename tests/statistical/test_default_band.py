@@ -73,7 +73,7 @@ def test_the_ends_of_a_steep_ramp_are_covered():
 
 def test_a_huge_signal_falls_back_on_the_data():
     curves = [shape(name, 500, sd) for name in ("smooth", "blocks", "doppler") for sd in (1e4, 1e9)]
-    for options in ({}, {"sigma": 1, "noise": "white"}):
+    for options in ({}, {"sigma": 1, "noise": "white", "outliers": "keep"}):
         found = bands(curves * 6, 5, **options)
         assert_rate(held(found, curves * 6), at_least=0.95)
     assert max(np.abs(b.estimate - f).max() for b, f in zip(found, curves, strict=False)) < 6
