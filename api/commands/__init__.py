@@ -5,6 +5,7 @@ They import numpy and the rest inside ``run``, which keeps ``--help`` quick.
 """
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -52,6 +53,8 @@ class _Version(argparse.Action):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command and return its exit status: 2, with one line on stderr, for bad input."""
+    if argv is None:  # the process is ours, and collecting garbage on its way out takes 0.1 s
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # σ on a terminal that lacks it
     try:
@@ -70,13 +73,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
-    return status
-
-
-def script() -> int:
-    """Run the command in a process that is about to end."""
-    status = main()
-    gc.freeze()  # collecting every loaded module's objects on the way out takes 0.1 to 0.2 s
     return status
 
 
