@@ -9,7 +9,7 @@ import numpy as np
 from wavecred.bayes.inference import Inference
 from wavecred.bayes.noise.pooling import student
 from wavecred.bayes.posterior import Posterior
-from wavecred.bayes.sampling.interpolation import bridge
+from wavecred.bayes.sampling.interpolation import bridge, narrowing
 from wavecred.bayes.sampling.observations import Observations
 from wavecred.wavelets.arrays import Array
 
@@ -60,5 +60,6 @@ def unseen_variance(posterior: Posterior, samples: Array, start: float, end: flo
         return 0.0
     bridged = bridge(posterior, samples, points)
     gained = np.add.reduceat(bridged.increments[1:], bridged.knots[:-1])
+    gained /= narrowing(posterior.dof) ** 2
     # A whole Brownian bridge's area, or for part of one a bound from its widest point.
     return _ONE_SIDED * float(gained @ np.minimum(lengths**2 / 12, covered**2 / 4))

@@ -62,8 +62,8 @@ def draw(points: int, rng: Generator) -> Draw:
     f = family(t, rng) if rng.random() < 0.5 else family(1 - t[::-1], rng)[::-1]
     rarity = min(points / _COLOURED_BY, 1) ** 2
     weights = NOISES | {kind: NOISES[kind] * rarity for kind in CORRELATED}
-    if family is curves.cycles:  # as in nature's series, whose noise is seldom white
-        weights |= {kind: 4 * weights[kind] for kind in ("autoregressive", "slow")}
+    if family in (curves.cycles, curves.waves):  # as in nature, where their noise is seldom white
+        weights |= {kind: 4 * weights[kind] for kind in ("autoregressive", "slow", "smoothed")}
     kind = pick(rng, weights)
     features = {kind}
     if kind != "white" and rng.random() < 2 * _SECOND_FEATURE:

@@ -6,8 +6,9 @@ import numpy as np
 
 from wavecred.bayes.network.backend import NUMPY
 from wavecred.bayes.network.passes import Inputs
-from wavecred.bayes.network.series import WAVELETS, Series, some_of
+from wavecred.bayes.network.series import WAVELETS, Series, median, some_of
 from wavecred.bayes.noise.model import Noise
+from wavecred.bayes.noise.spectrum import most_power
 from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.frame import SHIFTS, SPREADING_WAVELET, level_gains
 
@@ -55,6 +56,7 @@ class Standardised:
         colour = np.log(self.gains) / 2
         slopes = np.tanh([np.diff(colour), colour[:, -1:] - colour[:, 1:]])
         colours = np.stack([colour[:, 1:] / 2, *slopes], axis=2)
+        lines = np.array([self._ruled_out(row) for row in range(len(colour))])
         for tier, size in enumerate(series.tree.sizes):
             points = []
             if tier == 0:
@@ -71,10 +73,27 @@ class Standardised:
                 energy /= 2.5
                 return [z, energy, series.edges(tier, rows), *(p[:, rows] for p in points)]
 
-            squares = np.minimum(self.z(tier, some_of(size))[..., -SHIFTS:] ** 2, 9)
-            excess = 2 * np.log(NUMPY.node_mean(squares)[:, 0] @ _HALVES + 0.02)
-            whole = series.tier_inputs(tier, *about_noise, rounding, excess, colours[:, tier])
+            squares = self.z(tier, some_of(size))[..., -SHIFTS:] ** 2
+            excess = 2 * np.log(NUMPY.node_mean(np.minimum(squares, 9))[:, 0] @ _HALVES + 0.02)
+            # The level's usual power over all of the noise's, which no hum in it can exceed by much.
+            power = median(squares[..., -1]) * self.gains[:, tier + 1, None] / 2**tier
+            cycle = np.log1p(power).clip(0, 5), lines[:, tier + 1, None] * (excess[:, 1:] > 1.5)
+            whole = series.tier_inputs(
+                tier, *about_noise, rounding, excess, colours[:, tier], *cycle
+            )
             yield Inputs(of_nodes, whole)
+
+    def _ruled_out(self, row: int) -> Array:
+        """Score how far the periodogram rules out more correlated noise at each level.
+
+        A cycle and smoothed noise look alike over a few periods, but only noise fills its band.
+        """
+        gains, series = self.gains[row, :-1], self.series
+        if self._noises[row].is_white:
+            return np.zeros(gains.size)
+        unit = np.abs(series.unit[row]) * np.quantile(self.outline[row], 0.25)
+        most = most_power(series.without_holes(row) / unit, 2 * gains.size).reshape(-1, 2).max(1)
+        return np.asarray((3 - most + np.log(gains)).clip(0, 3))
 
 
 def _outline(sd: Array) -> Array:

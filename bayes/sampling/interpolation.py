@@ -64,8 +64,7 @@ def bridge(source: Posterior, samples: Array, x: Array) -> Interpolated:
     rates = np.zeros(edges.size - 1)
     lengths = np.diff(edges)
     inner = _strays(source.mean, samples, edges[gaps], lengths[gaps])
-    # A Student scale stretches the band, but what a gap can hide does not depend on the noise.
-    gaussian = float(ndtri(_TAIL) / stdtrit(min(source.dof, 1e9), _TAIL))
+    gaussian = narrowing(source.dof)
     rates[gaps] = 4 * (gaussian * _SD_PER_STRAY * inner) ** 2 / lengths[gaps]
     for end, beyond in ((0, x[0] < samples[0]), (-1, x[-1] > samples[-1])):
         if beyond:
@@ -89,6 +88,11 @@ def bridge(source: Posterior, samples: Array, x: Array) -> Interpolated:
     return Interpolated(
         source, mean, variance, step_variance, left, fraction, knots, increments, sawtooth
     )
+
+
+def narrowing(dof: float) -> float:
+    """Return the factor on a bridge's sd that makes up for the Student scale's wider band."""
+    return float(ndtri(_TAIL) / stdtrit(min(dof, 1e9), _TAIL))
 
 
 def _chord(values: Array, left: Indices, fraction: Array) -> Array:

@@ -36,13 +36,14 @@ def exact_runs(x: Array, y: Array, step: float) -> tuple[Mask, Mask]:
     bend = np.minimum(
         np.abs(y[1:-1] - y[:-2] - share * (y[2:] - y[:-2])), np.abs(np.diff(y, 2)) / 2
     )
-    straight = bend <= max(1.01 * step, np.quantile(bend[:: 1 + y.size // 2000], 0.9) / 1000)
+    tolerance = max(1.01 * step, np.quantile(bend[:: 1 + y.size // 2000], 0.9) / 1000)
+    straight = bend <= tolerance
     edges = np.flatnonzero(np.diff(straight, prepend=False, append=False)).reshape(-1, 2)
     for start, stop in edges[edges[:, 1] - edges[:, 0] >= 2 + np.log10(y.size)]:
         flanks = bend[max(start - _FLANK, 0) : start], bend[stop : stop + _FLANK]
         usual = min((np.median(flank) for flank in flanks if flank.size), default=0.0)
         largest = bend[start:stop].max()
-        if usual <= max(3 * step, _QUIETER * (largest - 1.01 * step)):
+        if usual <= max(3 * tolerance, _QUIETER * (largest - 1.01 * step)):
             continue
         if y.size * (max(largest, step) / usual) ** (stop - start) > _CHANCE:
             continue

@@ -10,7 +10,7 @@ from numpy.testing import assert_array_equal
 
 import wavecred as wc
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=30)
+seeded = settings(max_examples=30)  # the rest is in conftest.py
 values = st.lists(st.integers(-90_000, 90_000).map(lambda n: n / 1e4), min_size=8, max_size=40)
 separators = st.sampled_from([",", ";", "\t", " ", "|"])
 

@@ -92,14 +92,15 @@ def test_the_holder_band_holds_the_curve_or_rejects_the_bound():
 
 
 def test_rays_band_thresholds_the_data_and_has_one_width():
-    fit, basis = wc.fit(Y, prior=wc.SpikeSlab(), outliers="keep"), wavelet_basis(200)
+    stated = {"outliers": "keep", "noise": "white"}
+    fit, basis = wc.fit(Y, prior=wc.SpikeSlab(), **stated), wavelet_basis(200)
     band, selected = fit.ray_band(), view_of(fit).inference.posterior.coefficient_law.selected
     psi = basis.synthesise(np.eye(200))[selected]
     np.testing.assert_allclose(band.estimate, psi.T @ psi @ Y / 200, atol=1e-8)
     ball = fit.ball("multiscale", centre="data")
     limit = ball.radius * ball.weights[basis.levels[selected].max()]
     np.testing.assert_allclose(band.upper - band.estimate, limit * np.abs(psi).sum(axis=0).max())
-    np.testing.assert_allclose(wc.fit(Y, outliers="keep").ray_band().upper, band.upper)
+    np.testing.assert_allclose(wc.fit(Y, **stated).ray_band().upper, band.upper)
 
 
 def test_a_dropped_outlier_stays_out_of_rays_band():
