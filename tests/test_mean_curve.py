@@ -84,7 +84,9 @@ def test_curves_on_their_own_dates():
     start, rng = np.datetime64("2020-01-01T00"), np.random.default_rng(0)
     hours = [np.sort(rng.choice(1000, 80, replace=False)) for _ in range(5)]
     rows = [5 * np.sin(h / 100) + rng.normal(0, 0.1, h.size) for h in hours]
-    fit = wc.fit_replicates([wc.Curve(start + h, y) for h, y in zip(hours, rows, strict=True)])
+    fit = wc.fit_replicates(
+        [wc.Curve(start + h.astype("m8[h]"), y) for h, y in zip(hours, rows, strict=True)]
+    )
     assert_allclose(fit.mean, 5 * np.sin((fit.x - start).astype(int) / 100), atol=0.5)
 
 

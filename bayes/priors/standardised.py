@@ -75,7 +75,7 @@ class Standardised:
 
             squares = self.z(tier, some_of(size))[..., -SHIFTS:] ** 2
             excess = 2 * np.log(NUMPY.node_mean(np.minimum(squares, 9))[:, 0] @ _HALVES + 0.02)
-            # The level's usual power over all of the noise's, which no hum in it can exceed by much.
+            # The level's usual power over all of the noise's, which a hum in it cannot exceed.
             power = median(squares[..., -1]) * self.gains[:, tier + 1, None] / 2**tier
             cycle = np.log1p(power).clip(0, 5), lines[:, tier + 1, None] * (excess[:, 1:] > 1.5)
             whole = series.tier_inputs(

@@ -1,0 +1,27 @@
+"""Random and clustered x, and gaps."""
+
+import numpy as np
+import pytest
+from rates import assert_rate
+
+import wavecred as wc
+from wavecred.bayes.population.shapes import midpoints, shape
+
+DESIGNS = {
+    "random": lambda rng: np.sort(rng.uniform(size=600)),
+    "clustered": lambda rng: np.sort(rng.choice(midpoints(12), 600) + rng.normal(0, 1e-4, 600)),
+    "a gap": lambda rng: np.delete(midpoints(700), np.arange(100) + rng.integers(50, 550)),
+}
+
+
+@pytest.mark.parametrize("sd", [7, 300])
+@pytest.mark.parametrize("design", DESIGNS)
+def test_uneven_x_is_covered_and_does_not_make_a_slope_noisy(design, sd):
+    rng, held, sizes = np.random.default_rng(3), [], []
+    for _ in range(20):
+        f = shape("smooth", x := DESIGNS[design](rng), sd)
+        fit = wc.fit(f + rng.normal(size=600), x=x)
+        held.append(fit.band().contains(f))
+        sizes.append(np.median(fit.sigma))
+    assert_rate(held, at_least=0.9)
+    assert np.median(sizes) == pytest.approx(1, rel=0.2)
