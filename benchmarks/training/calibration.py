@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from joblib import Parallel, delayed
 
 from wavecred.bands.critical.values import simultaneous_critical_value
 from wavecred.bands.curves.limits import limits
@@ -33,15 +34,17 @@ def needed_factor(points: int, rng: Generator) -> float:
 
 def calibrate(folder: Path, share: float, rng: Generator) -> None:
     """Write the factors for the networks in `folder`."""
+    tasks = list(zip(_CURVES, rng.spawn(len(_CURVES)), strict=True))[::-1]
+    found = Parallel(2 if share > 0.1 else 1)(delayed(_factor)(folder, share, *t) for t in tasks)
+    np.savez(folder / "calibration.npz", points=list(_CURVES), factors=found[::-1])
+
+
+def _factor(folder: Path, share: float, points: int, rng: Generator) -> float:
     for name in ("reader", "shrinker"):
         fitted(name).update(np.load(folder / f"{name}.npz"))
     fitted("calibration")["factors"][:] = 1
-    factors = []
-    for points, count in _CURVES.items():
-        needed = np.sort([needed_factor(points, rng) for _ in range(max(round(count * share), 19))])
-        factors.append(needed[int(np.ceil(_LEVEL * (needed.size + 1))) - 1])
-        print(
-            f"{points} points: held {np.mean(needed <= 1):.3f}, factor {factors[-1]:.3f}",
-            flush=True,
-        )
-    np.savez(folder / "calibration.npz", points=list(_CURVES), factors=factors)
+    count = max(round(_CURVES[points] * share), 19)
+    needed = np.sort([needed_factor(points, rng) for _ in range(count)])
+    factor = float(needed[int(np.ceil(_LEVEL * (count + 1))) - 1])
+    print(f"{points} points: held {np.mean(needed <= 1):.3f}, factor {factor:.3f}", flush=True)
+    return factor
