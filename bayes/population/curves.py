@@ -218,6 +218,25 @@ def humming(t: Array, rng: Generator) -> Array:
     return size * np.sin(2 * np.pi * phase) + pick(rng, {flat: 1, simple: 1})(t, rng)
 
 
+def rippled(t: Array, rng: Generator) -> Array:
+    """A plain curve with faint ripples, which fade along it or away from a point."""
+    f = pick(rng, {steps: 2, simple: 1, lines: 1})(t, rng)
+    rate, u = log_uniform(rng, 3, min(t.size / 12, 50)), t - rng.uniform(0, 0.7)
+    fading = 1 / (1 + np.abs(u) * log_uniform(rng, 0.3, 30))
+    wave = np.sin(2 * np.pi * (rate * t + rng.random())) * fading * (u > -rng.integers(2))
+    return f + _scaled(wave, log_uniform(rng, 6, 25) * rate**0.15 / np.sqrt(max(t.size, 100)))
+
+
+def echoes(t: Array, rng: Generator) -> Array:
+    """One shape over and over: lobes that fall away from a peak, or arches with kinks between."""
+    if rng.random() < 0.5:
+        phase = log_uniform(rng, 3, min(t.size / 10, 60)) * (t - rng.uniform(0.1, 0.9))
+        lobes = np.cos(2 * np.pi * (phase + rng.random())) / np.hypot(1, phase * rng.uniform(2, 8))
+        return _height(rng, 5, 40) * lobes + _baseline(t, rng) / 2
+    phase = log_uniform(rng, 2, min(t.size / 10, 25)) * t + rng.random()
+    return _scaled(np.abs(np.sin(np.pi * phase)) ** rng.uniform(0.7, 1.2), _height(rng, 1.5, 10))
+
+
 def mixed(t: Array, rng: Generator) -> Array:
     """Two families at once, everywhere or each on its own stretch."""
     first, second = (pick(rng, _PLAIN)(t, rng) for _ in range(2))
@@ -240,6 +259,8 @@ FAMILIES: dict[Family, float] = {
     flat: 1.2,
     flawed: 2,
     spires: 0.7,
+    rippled: 1.8,
+    echoes: 1.8,
     rough: 0.9,
     weak: 1,
     humming: 0.3,

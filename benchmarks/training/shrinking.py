@@ -26,7 +26,7 @@ from wavecred.wavelets.frame import SPREADING_WAVELET
 _MISSES, _MISSES_IF_HIDDEN, _HIDDEN_UP_TO = 0.044, 0.09, 450
 _HELD_AT_HALF = 0.51  # the share that the 50% band should hold
 _LENGTH_GROUPS = (14, 45, 140, 450, 2000)
-_PRICE = 2.0  # of a miss at the start, against the log of the band's width
+_PRICE = 2.3  # of a miss at the start, against the log of the band's width
 _SHARPNESS = 12  # of the smooth stand-in for a miss
 # Weights in the loss, where the log of the band's width has 1.
 _ERROR, _SLOPE_ERROR, _LEVEL_SCORE, _SLOPE_SCORE, _HALF_BAND = 0.8, 0.1, 0.5, 0.2, 1.0
