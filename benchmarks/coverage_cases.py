@@ -137,7 +137,7 @@ def _upsampled(n: int, rng: Generator) -> Array:
 
 def _filled_gap(curve: Callable[[Array], Array], n: int, rng: Generator) -> Data:
     f = curve(midpoints(n))
-    y, start = f + rng.standard_normal(n), rng.integers(n // 10, 8 * n // 10)
+    y, start = f + rng.standard_normal(n), rng.integers(n // 10, 9 * n // 10 - 31)
     y[start : start + 31] = np.linspace(y[start], y[start + 30], 31)
     return Data(y, f)
 

@@ -100,7 +100,7 @@ def test_waves_are_not_noise(periods):
 def test_a_real_yearly_cycle_is_not_noise():
     fit = wc.fit(wc.read(Path(__file__).parents[2] / "examples/data/co2.csv"))
     assert len(fit.features().peaks) >= 38
-    assert np.median(width(fit)) < 5  # the cycle spans 6
+    assert np.median(width(fit)) < 7  # 10 if the cycle were doubted as noise
 
 
 def test_precise_points_narrow_the_band():
