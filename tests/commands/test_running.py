@@ -78,11 +78,11 @@ def test_closed_standard_output(monkeypatch):
     assert main(["fit", "blocks.csv", "--block", "1", "--out", "-"]) == 2
 
 
-def is_deaf(_):
-    return signal.SIGINT in signal.pthread_sigmask(signal.SIG_BLOCK, [])
-
-
 @pytest.mark.skipif(os.name != "posix", reason="signals are blocked only on POSIX")
 def test_workers_leave_ctrl_c_to_the_command():
+    # Local, so that it is sent whole: workers cannot import this file.
+    def is_deaf(_):
+        return signal.SIGINT in signal.pthread_sigmask(signal.SIG_BLOCK, [])
+
     assert parallel.run_all(is_deaf, [1, 2], 2, "tasks") == [True, True]
     assert not is_deaf(None)
