@@ -41,7 +41,7 @@ def exact_runs(x: Array, y: Array, step: float) -> tuple[Mask, Mask]:
     edges = np.flatnonzero(np.diff(straight, prepend=False, append=False)).reshape(-1, 2)
     for start, stop in edges[edges[:, 1] - edges[:, 0] >= 2 + np.log10(y.size)]:
         flanks = bend[max(start - _FLANK, 0) : start], bend[stop : stop + _FLANK]
-        usual = min((np.median(flank) for flank in flanks if flank.size), default=0.0)
+        usual = min((np.median(flank) for flank in flanks if flank.size > 2), default=0.0)
         largest = bend[start:stop].max()
         if usual <= max(3 * tolerance, _QUIETER * (largest - 1.01 * step)):
             continue
