@@ -37,6 +37,7 @@ def exact_runs(x: Array, y: Array, step: float) -> tuple[Mask, Mask]:
         np.abs(y[1:-1] - y[:-2] - share * (y[2:] - y[:-2])), np.abs(np.diff(y, 2)) / 2
     )
     tolerance = max(1.01 * step, np.quantile(bend[:: 1 + y.size // 2000], 0.9) / 1000)
+    tolerance = max(tolerance, 8 * np.spacing(np.abs(y).max()))  # floats bend a line too
     straight = bend <= tolerance
     edges = np.flatnonzero(np.diff(straight, prepend=False, append=False)).reshape(-1, 2)
     for start, stop in edges[edges[:, 1] - edges[:, 0] >= 2 + np.log10(y.size)]:
