@@ -3,10 +3,9 @@
 ``python benchmarks/numbers_reported.py [TABLE ...] [--share 0.2]``
 """
 
-from tables import print_table  # isort: skip  (it sets the threads before numpy loads)
+from tables import print_table, seconds  # isort: skip  (it sets the threads before numpy loads)
 
 import argparse
-import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -215,15 +214,6 @@ def false_alarms(rng: Generator, share: float) -> None:
         rows.append([name, *(f"{share:.2f}" for share in np.mean(wrong, axis=0))])
     header = ["noise", "`features`", "`departures`", "`area`", "`derivative`", "with `width`"]
     print_table(f"Wrong answers on 200 points of pure noise; {repeats} repeats", header, rows)
-
-
-def seconds(call: Callable[[], Any], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        call()
-        times.append(time.process_time() - start)
-    return min(times)
 
 
 def speed(rng: Generator, share: float) -> None:

@@ -3,10 +3,9 @@
 SHARE scales the number of repeats.
 """
 
-from tables import print_table  # isort: skip  (it sets the threads before numpy loads)
+from tables import print_table, seconds  # isort: skip  (it sets the threads before numpy loads)
 
 import sys
-import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -148,15 +147,6 @@ def scales(rng: Generator, repeats: int) -> None:
         rows.append([name, *(f"{value:.2f}" for value in np.mean(trials, axis=0))])
     header = ["100 points", "band covers", "area covers", "width over a plain fit's"]
     print_table(f"Scales; {repeats} repeats", header, rows)
-
-
-def seconds(call: Callable[[], Any], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        call()
-        times.append(time.process_time() - start)
-    return min(times)
 
 
 def speed(rng: Generator) -> None:
