@@ -10,6 +10,7 @@ from wavecred.bayes.sampling.windows import running_mean
 from wavecred.wavelets.arrays import Array
 
 _WINDOWS = (5, 15, 45, 135)
+_CHANCE = 5  # a slope of about three standard errors counts half
 _UNEVEN = 0.005  # share of the points from which sliding is worth its cost
 
 
@@ -28,12 +29,16 @@ def slides(x: Array, y: Array) -> Array | None:
     x, y = (x - x.mean()) * (x.size / np.ptp(x)), (y - y.mean()) / unit
     least = _roughness(y) - 0.002
     for width in (width for width in _WINDOWS if 3 * width < x.size):
-        distance, slope, spread, misfit = _local_lines(x, y, width)
+        distance, slope, spread, residual = _local_lines(x, y, width)
+        usual = np.median(residual)
+        misfit = np.maximum(residual - (1 + 3 / np.sqrt(width)) * usual, 0)
         if width == _WINDOWS[0]:
             abrupt = misfit
         # A line across a jump or a narrow peak is no slope to slide along. A gentle bend is.
         misfit = np.minimum(misfit, width / 2 * running_mean(abrupt, width, 2))
-        distance *= running_mean(1 / (1 + (15 * misfit / (slope**2 * spread + 1e-9)) ** 2), width)
+        # Nor is one that the noise alone could give.
+        doubt = 15 * misfit + _CHANCE * usual / width
+        distance *= running_mean(1 / (1 + (doubt / (slope**2 * spread + 1e-9)) ** 2), width)
         for offset in (distance * slope, _along_a_bend(distance, slope, width)):
             if (roughness := _roughness(y - offset)) < least:
                 best, least = offset * unit, roughness
@@ -57,14 +62,12 @@ def _local_lines(x: Array, y: Array, width: int) -> tuple[Array, Array, Array, A
     """Return each point's distance from its window's mean x, and three facts of that window.
 
     They are the slope of its regression line, the variance of its x, and the line's mean squared
-    error beyond what is usual on this curve.
+    error.
     """
     x0, y0, xx, xy, yy = (running_mean(v, width, 2) for v in (x, y, x * x, x * y, y * y))
     spread = xx - x0**2 + 1e-13 * xx + 1e-12
     slope = (xy - x0 * y0) / spread
-    residual = np.maximum(yy - y0**2 - slope**2 * spread, 0)
-    misfit = np.maximum(residual - (1 + 3 / np.sqrt(width)) * np.median(residual), 0)
-    return x - x0, slope, spread, misfit
+    return x - x0, slope, spread, np.maximum(yy - y0**2 - slope**2 * spread, 0)
 
 
 def _roughness(y: Array) -> float:
