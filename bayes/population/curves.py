@@ -14,7 +14,7 @@ Family: TypeAlias = Callable[[Array, Generator], Array]
 
 def _height(rng: Generator, low: float, high: float) -> float:
     """Draw a size, mostly from the usual range and now and then far above it."""
-    top = pick(rng, {1: 0.85, 30: 0.12, 10_000: 0.03})
+    top = pick(rng, {1: 0.84, 30: 0.12, 10_000: 0.03, 10**8: 0.01})
     return log_uniform(rng, low, high) if top == 1 else log_uniform(rng, high, top * high)
 
 
@@ -104,6 +104,20 @@ def lines(t: Array, rng: Generator) -> Array:
     return f
 
 
+def multiplets(t: Array, rng: Generator) -> Array:
+    """Crowds of overlapping lines, far above the noise, with quiet stretches between them."""
+    f, tallest, pointed = _baseline(t, rng), log_uniform(rng, 20, 1e5), rng.random()
+    usual = log_uniform(rng, 1.2, min(8, t.size / 40)) / t.size
+    for number in range(_count(t, rng, 100, 12)):
+        centre, width = rng.uniform(0.05, 0.95), usual * log_uniform(rng, 0.8, 2.5)
+        size, count = tallest * (log_uniform(rng, 0.01, 1) if number else 1), rng.integers(1, 9)
+        places = centre + width * np.cumsum(rng.uniform(0.5, 5, count))
+        squares = np.square((t[:, None] - places) / width)
+        profiles = pointed / (1 + squares) + (1 - pointed) * np.exp(-np.minimum(squares, 100) / 2)
+        f += profiles @ (size * rng.uniform(0.2, 1, count))
+    return f
+
+
 def spires(t: Array, rng: Generator) -> Array:
     """A few tall lines, each only some points wide, on a baseline."""
     f, tallest = _baseline(t, rng), log_uniform(rng, 30, 30_000)
@@ -118,7 +132,8 @@ def steps(t: Array, rng: Generator) -> Array:
     """Jumps, some of them blurred, on a flat line or a baseline."""
     f, tallest = _baseline(t, rng) * (rng.random() < 0.6), _height(rng, 3, 25)
     places = np.sort(rng.uniform(0.02, 0.98, _count(t, rng, 12, 25)))
-    rises = rng.choice([-1, 1], places.size) * tallest * 4 ** -rng.random(places.size)
+    spread = min(tallest / 1.2, rng.uniform(3, 12))
+    rises = rng.choice([-1, 1], places.size) * tallest * spread ** -rng.random(places.size)
     if rng.random() < 0.15:
         return f + expit((t[:, None] - places) * t.size / log_uniform(rng, 0.2, 4)) @ rises
     return f + np.append(0, np.cumsum(rises))[np.searchsorted(places, t)]
@@ -126,12 +141,12 @@ def steps(t: Array, rng: Generator) -> Array:
 
 def flawed(t: Array, rng: Generator) -> Array:
     """A smooth curve with small jumps, kinks or lines: the easiest things to smooth away."""
-    f = pick(rng, {smooth: 4, simple: 0.7, flat: 0.3})(t, rng)
+    f = pick(rng, {smooth: 4.5, simple: 0.5, flat: 0.2})(t, rng)
     size = (200 / max(t.size, 200)) ** (0.4 * rng.random())
-    for _ in range(_count(t, rng, 40, 2)):
+    for _ in range(_count(t, rng, 30, 3)):
         u, kind = t - rng.uniform(0.05, 0.95), rng.random()
         if kind < 0.75:
-            f += sign(rng) * size * log_uniform(rng, 1.7, 5) * (u > 0)
+            f += sign(rng) * size * log_uniform(rng, 1.8, 7) * (u > 0)
         elif kind < 0.9:
             f += sign(rng) * size * log_uniform(rng, 5, 60) * np.abs(u)
         else:
@@ -197,12 +212,18 @@ def cycles(t: Array, rng: Generator) -> Array:
         orders = np.arange(1, min(t.size / count / 2, 6) + 1)
         sizes = rng.standard_normal(orders.size) * orders ** -rng.uniform(0.8, 2.2)
         f = np.cos(2 * np.pi * (phase[:, None] * orders + rng.random(orders.size))) @ sizes
-    elif kind < 0.7:
+    elif kind < 0.6:
         f = np.exp(-(np.abs((phase - 0.5) / log_uniform(rng, 0.03, 0.3)) ** rng.uniform(1, 2)))
+    elif kind < 0.75:  # a sharp beat between two gentler ones
+        widths = np.maximum(
+            np.array([0.008, 0.03, 0.05]) * log_uniform(rng, 0.5, 3), count / t.size
+        )
+        u = (phase[:, None] - rng.uniform([0.35, 0.15, 0.55], [0.45, 0.25, 0.8])) / widths
+        f = np.exp(-np.minimum(u * u, 100) / 2) @ np.append(1, rng.normal(0.1, 0.15, 2))
     else:
-        f = (phase > rng.uniform(0.2, 0.8)) * 1.0 if kind < 0.85 else phase ** rng.uniform(0.5, 2)
+        f = (phase > rng.uniform(0.2, 0.8)) * 1.0 if kind < 0.88 else phase ** rng.uniform(0.5, 2)
     f = _scaled(f * np.exp(rng.normal(0, 0.6) * t), _height(rng, 1.2, 15))
-    return f + _baseline(t, rng) * 3
+    return f + _baseline(t, rng) * log_uniform(rng, 1, 20)
 
 
 def weak(t: Array, rng: Generator) -> Array:
@@ -229,17 +250,17 @@ def rippled(t: Array, rng: Generator) -> Array:
 
 def echoes(t: Array, rng: Generator) -> Array:
     """One shape over and over: lobes that fall away from a peak, or arches with kinks between."""
-    if rng.random() < 0.5:
+    if rng.random() < 0.7:
         phase = log_uniform(rng, 3, min(t.size / 10, 60)) * (t - rng.uniform(0.1, 0.9))
         lobes = np.cos(2 * np.pi * (phase + rng.random())) / np.hypot(1, phase * rng.uniform(2, 8))
-        return _height(rng, 5, 40) * lobes + _baseline(t, rng) / 2
+        return _height(rng, 5, 30) * lobes + _baseline(t, rng) / 2
     phase = log_uniform(rng, 2, min(t.size / 10, 25)) * t + rng.random()
     return _scaled(np.abs(np.sin(np.pi * phase)) ** rng.uniform(0.7, 1.2), _height(rng, 1.5, 10))
 
 
 def mixed(t: Array, rng: Generator) -> Array:
     """Two families at once, everywhere or each on its own stretch."""
-    first, second = (pick(rng, _PLAIN)(t, rng) for _ in range(2))
+    first, second = (pick(rng, {**_PLAIN, rough: 2})(t, rng) for _ in range(2))
     return first + second * (t > rng.uniform(-1, 0.8))
 
 
@@ -247,8 +268,8 @@ _PLAIN: dict[Family, float] = {
     simple: 5,
     smooth: 2.5,
     lines: 3.5,
-    steps: 2,
-    transients: 1.2,
+    steps: 2.3,
+    transients: 1.7,
     waves: 1.2,
     chirps: 0.6,
     cusps: 1.2,
@@ -257,12 +278,13 @@ _PLAIN: dict[Family, float] = {
 FAMILIES: dict[Family, float] = {
     **_PLAIN,
     flat: 1.2,
-    flawed: 2,
+    flawed: 3.5,
+    multiplets: 1.2,
     spires: 0.7,
     rippled: 1.8,
-    echoes: 1.8,
+    echoes: 2,
     rough: 0.9,
-    weak: 1,
+    weak: 1.8,
     humming: 0.3,
-    mixed: 1,
+    mixed: 1.3,
 }

@@ -28,7 +28,8 @@ NOISES = {
 _COLOURS = ("autoregressive", "smoothed", "slow", "ringing")
 CORRELATED = (*_COLOURS, "resampled")
 _SIZES = ("drifting", "bursting", "counting", "proportional")
-_SECOND_FEATURE = 0.15
+_SELDOM_IN_WHITE_NOISE = (curves.cycles, curves.waves, curves.multiplets)
+_SECOND_FEATURE = 0.3
 _UNEVEN = 0.15
 _ERROR_BARS = 0.08
 _COLOURED_BY = 60  # points; on fewer, correlated noise is ever less often assumed
@@ -62,11 +63,11 @@ def draw(points: int, rng: Generator) -> Draw:
     f = family(t, rng) if rng.random() < 0.5 else family(1 - t[::-1], rng)[::-1]
     rarity = min(points / _COLOURED_BY, 1) ** 2
     weights = NOISES | {kind: NOISES[kind] * rarity for kind in CORRELATED}
-    if family in (curves.cycles, curves.waves):  # as in nature, where their noise is seldom white
+    if family in _SELDOM_IN_WHITE_NOISE:
         weights |= {kind: 4 * weights[kind] for kind in ("autoregressive", "slow", "smoothed")}
     kind = pick(rng, weights)
     features = {kind}
-    if kind != "white" and rng.random() < 2 * _SECOND_FEATURE:
+    if kind != "white" and rng.random() < _SECOND_FEATURE:
         features.add(pick(rng, weights))
 
     size = next((name for name in _SIZES if name in features), "constant")
