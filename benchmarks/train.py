@@ -1,6 +1,6 @@
 """Refit every number of the default prior, from simulations alone: ``python benchmarks/train.py``.
 
-It needs the `train` extra, and takes about 95 minutes on one core. Each stage needs those before
+It needs the `train` extra, and takes under two hours on two cores. Each stage needs those before
 it, writes its file as it goes, and can be named to run alone.
 """
 
@@ -12,42 +12,63 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from torch import Tensor
 from training import reading, shrinking
 from training.batches import endless
 from training.calibration import calibrate
-from training.descent import descend, initial_weights
+from training.descent import Clock, descend, initial_weights
 
 from wavecred.bayes.noise import reader
 from wavecred.bayes.priors import shrinker
 
 STAGES = ("reader", "shrinker", "calibration")
-MINUTES = {"reader": 17, "shrinker": 72}
+MINUTES = {"reader": 28, "shrinker": 190}  # of processor time, over all workers
 
 
-def run_stage(stage: str, folder: Path, share: float, resume: bool) -> None:
-    rng, out = np.random.default_rng([STAGES.index(stage), resume]), folder / f"{stage}.npz"
+def run_stage(stage: str, options: argparse.Namespace) -> None:
+    rng, out = np.random.default_rng(STAGES.index(stage)), options.out / f"{stage}.npz"
     if stage == "calibration":
-        calibrate(folder, share, rng)
+        calibrate(options.out, options.share, rng, options.workers)
         return
     shape = reader.SHAPE if stage == "reader" else shrinker.SHAPE
-    weights = initial_weights(shape, rng, out if resume else None)
+    weights = initial_weights(shape, rng, out if options.resume else None)
+    seconds = 60 * MINUTES[stage] * options.share
+    spent = torch.tensor([0.0] * options.workers + [options.resume * seconds])
+    task = stage, weights, seconds, spent, options
+    if options.workers > 1:
+        torch.multiprocessing.spawn(work, task, options.workers)  # it shares the tensors
+    else:
+        work(0, *task)
+
+
+def work(
+    worker: int,
+    stage: str,
+    weights: dict[str, Tensor],
+    seconds: float,
+    spent: Tensor,
+    options: argparse.Namespace,
+) -> None:
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    rng = np.random.default_rng([STAGES.index(stage), 1 + worker, round(float(spent[-1]))])
     if stage == "reader":
         loss, prepare = partial(reading.loss, weights), reading.prepare
     else:
         loss = shrinking.Loss(weights)
-        prepare = partial(shrinking.prepare, dict(np.load(folder / "reader.npz")), rng)
-    descend(weights, loss, endless(prepare, rng), MINUTES[stage] * share, out)
+        prepare = partial(shrinking.prepare, dict(np.load(options.out / "reader.npz")), rng)
+    out = None if worker else options.out / f"{stage}.npz"
+    descend(weights, loss, endless(prepare, rng), Clock(seconds, spent, worker), out)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("stages", nargs="*", metavar="STAGE", help=", ".join(STAGES))
     parser.add_argument("--share", type=float, default=1.0, help="of the usual time")
-    parser.add_argument("--resume", action="store_true", help="start from the saved weights")
+    parser.add_argument("--resume", type=float, default=0.0, help="the share last reported done")
+    parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--out", type=Path, default=Path(__file__).parents[1] / "bayes/network")
     arguments = parser.parse_args()
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
     for name in arguments.stages or STAGES:
         print(name, flush=True)
-        run_stage(name, arguments.out, arguments.share, arguments.resume)
+        run_stage(name, arguments)

@@ -29,7 +29,11 @@ def _halves(level: Array, doubles: bool) -> tuple[Array, Array]:
 def _branch(level: Array) -> Array:
     """Shift half of the rows by one column, doubling the rows until there are `SHIFTS`."""
     even, odd = _halves(level, level.shape[-2] < SHIFTS)
-    return np.concatenate([even, np.concatenate([odd[..., 1:], odd[..., :1]], axis=-1)], axis=-2)
+    rows = even.shape[-2]
+    branched = np.empty((*level.shape[:-2], 2 * rows, level.shape[-1]), level.dtype)
+    branched[..., :rows, :] = even
+    branched[..., rows:, :-1], branched[..., rows:, -1] = odd[..., 1:], odd[..., 0]
+    return branched
 
 
 def _unbranch(branched: Array, shifts: int) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wavecred.bayes.network.backend import NUMPY
+from wavecred.bayes.network.periodogram import Periodogram
 from wavecred.bayes.network.tiers import tiers
 from wavecred.wavelets.arrays import Array, Mask
 from wavecred.wavelets.frame import SHIFTS
@@ -68,15 +69,6 @@ class Series:
         filled = self._filled if filled is None else filled
         return Series(y, self._x, self._slid, self._step, filled, self._least)
 
-    def without_holes(self, row: int) -> Array:
-        """Return one curve on an even grid, with lines across its holes, if they are few."""
-        if self._x is None:
-            return self.y[row]
-        x, y = self._x[row], self.y[row] + (0 if self._slid is None else self._slid[row])
-        count = round(np.ptp(x) / np.median(np.diff(x))) + 1
-        few = x.size < count < _FEW_HOLES * x.size
-        return np.interp(np.linspace(x[0], x[-1], count), x, y) if few else self.y[row]
-
     def turned(self, values: NDArray[Any]) -> NDArray[Any]:
         """Reverse the curves that are read backwards; doing it twice changes nothing."""
         if self.backwards.all():
@@ -97,6 +89,15 @@ class Series:
             values = _with_level_ends(self.values) if last else self.values
             self.tree.pack(self.tree.frame.analyse(values, wavelet), packed, place)
         return packed
+
+    @cached_property
+    def periodograms(self) -> list[Periodogram]:
+        """Each curve's, in the units of `values`."""
+        depth = self.tree.frame.depth
+        return [
+            Periodogram.of(self._without_holes(row) / unit, depth)
+            for row, unit in enumerate(self.unit[:, 0])
+        ]
 
     @cached_property
     def height(self) -> Array:
@@ -141,6 +142,15 @@ class Series:
         length = (min(math.log2(self.tree.points), 15) - 8) / 3
         place = [[length, 2.0**-tier, 2 / math.sqrt(self.tree.sizes[tier])]] * len(self.y)
         return np.concatenate([place, *more], axis=1, dtype=np.float32)[:, None]
+
+    def _without_holes(self, row: int) -> Array:
+        """Return one curve on an even grid, with lines across its holes, if they are few."""
+        if self._x is None:
+            return self.y[row]
+        x, y = self._x[row], self.y[row] + (0 if self._slid is None else self._slid[row])
+        count = round(np.ptp(x) / np.median(np.diff(x))) + 1
+        few = x.size < count < _FEW_HOLES * x.size
+        return np.interp(np.linspace(x[0], x[-1], count), x, y) if few else self.y[row]
 
     @cached_property
     def _slid_values(self) -> Array | None:

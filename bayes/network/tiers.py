@@ -62,8 +62,12 @@ class Tiers:
         levels = []
         for level in range(self.frame.depth):
             tier = packed[max(level - 1, 0)][..., _channels(level, place)]
-            by_column = np.concatenate([tier[:, 1:], tier[:, :1]], axis=1)
-            levels.append(by_column.reshape(len(tier), -1, min(2 << level, SHIFTS)).swapaxes(1, 2))
+            by_column = tier.reshape(len(tier), -1, min(2 << level, SHIFTS)).swapaxes(1, 2)
+            first = by_column.shape[2] // tier.shape[1]
+            # PyWavelets synthesises doubles faster than floats.
+            details = np.empty(by_column.shape)
+            details[..., :-first], details[..., -first:] = np.split(by_column, [first], 2)[::-1]
+            levels.append(details)
         return [*levels, np.zeros_like(levels[-1])]
 
     def by_node(self, values: list[Array]) -> Array:

@@ -9,7 +9,7 @@ from wavecred.bayes.network.backend import Weights
 from wavecred.bayes.network.series import WAVELETS, Series
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise.reader import read
-from wavecred.bayes.noise.spectrum import colour_in_words, correlation_of, most_power
+from wavecred.bayes.noise.spectrum import colour_in_words, correlation_of
 from wavecred.bayes.noise.statement import Statement
 from wavecred.wavelets.arrays import Array, Mask
 from wavecred.wavelets.frame import level_gains
@@ -87,7 +87,7 @@ def _noise(
         if coloured:
             # Measured from a quiet part, so that the limit errs high where the size changes.
             unit = np.log(np.quantile((given_sd * np.exp(finest)) ** 2, 0.25))
-            most = most_power(series.without_holes(row), says.bands.size)
+            most = series.periodograms[row].most_power + 2 * np.log(abs(series.unit[row, 0]))
             bands = np.minimum(coloured * says.bands, most - unit)
             correlation, excess = correlation_of(bands)
             doubt += coloured * min(says.doubts[2], _MOST_SPECTRAL_DOUBT)

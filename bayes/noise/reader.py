@@ -14,7 +14,7 @@ from wavecred.wavelets.frame import SHIFTS
 SHAPE = Shape(
     state=32,
     node_inputs=(83, 51),
-    tier_inputs=8,
+    tier_inputs=14,
     node_outputs=(11, 1),
     tier_outputs=8,
     curve_outputs=6,
@@ -53,11 +53,6 @@ class Reading:
     doubts: Tensor
 
 
-def band_edges(depth: int) -> Array:
-    """Return falling frequencies, in cycles per point, half an octave apart."""
-    return np.asarray(0.5 * 2 ** (-np.arange(2 * depth + 1) / 2))
-
-
 def read(
     series: Series, relative_sd: Array | None, weights: Weights, on: Backend = NUMPY
 ) -> Reading:
@@ -74,11 +69,11 @@ def read(
         ]
     usual, nearby = _first_guess(details[0], series.step)
     guess = np.exp(usual + tree.smoothly_by_point(nearby, NUMPY)[..., 0]) * relative
-    inputs, levels, local = [], [], nearby
+    inputs, levels, local, spectra = [], [], nearby, _spectra(series, usual)
     for tier, level in enumerate(details):
         local = tree.mean_up(local, tier, NUMPY) if tier else local
         points = None if tier else series.point_inputs(guess, np.log(relative))
-        given, typical = _inputs(series, tier, level, usual, local, points)
+        given, typical = _inputs(series, tier, level, usual, local, points, spectra[:, tier])
         inputs.append(given)
         levels.append(typical)
     outputs = run(weights, tree, inputs, on)
@@ -86,9 +81,11 @@ def read(
     constant, changing = _sizes(tree, outputs, on.constant(nearby), on)
     of_points = tree.by_point(outputs.nodes[0][..., 3:])
     # Noise may grow with the signal faster than its detail can show, as on a narrow line.
-    height = np.log(np.abs(series.height) / relative + 1e-30) - usual
-    loudest = on.constant(np.log(series.loudest / relative + 1e-30) - usual)
-    growing = on.constant(height) + 2 * of_points[..., 0] - 5
+    height, loudest = (
+        on.constant(np.log(size / NUMPY.constant(relative) + 1e-30) - usual)
+        for size in (np.abs(series.height), series.loudest)
+    )
+    growing = height + 2 * of_points[..., 0] - 5
     growth = on.xp.minimum(growing, loudest)
     bands = [
         3 * said[:, 0, :4] + said[:, 0, 4:] * on.constant(2 * np.repeat(level, 2, axis=1))
@@ -119,8 +116,23 @@ def _first_guess(finest: Array, step: Array) -> tuple[Array, Array]:
     return usual, (excess - excess.clip(-0.6, 0.6))[..., None]
 
 
+def _spectra(series: Series, scale: Array) -> Array:
+    """Return what the periodogram says of each tier's two bands and of the two finer ones."""
+    level = np.array([one.level for one in series.periodograms]) / 2 - scale
+    lines = np.array([one.lines for one in series.periodograms]) * np.exp(-2 * scale)
+    level, lines = (values.reshape(len(level), -1, 2) for values in (level.clip(-6, 10), lines))
+    cycles = np.log1p(lines.sum(axis=2, keepdims=True)).clip(0, 12) / 3
+    return np.concatenate([level[:, :-1] / 2, level[:, 1:] / 2, cycles[:, :-1], cycles[:, 1:]], 2)
+
+
 def _inputs(
-    series: Series, tier: int, details: Array, scale: Array, nearby: Array, points: Array | None
+    series: Series,
+    tier: int,
+    details: Array,
+    scale: Array,
+    nearby: Array,
+    points: Array | None,
+    spectrum: Array,
 ) -> tuple[Inputs, Array]:
     """Return a tier's inputs, and the log of each half's typical size, given a guess at `scale`."""
     inverse = np.exp(-scale[:, None] - nearby)
@@ -144,6 +156,7 @@ def _inputs(
         2 * np.tanh(levels[:, 1:]),
         rounding,
         (rounding > 0) * (np.log(rounding + 1e-3) + 7) / 4,
+        spectrum,
     )
     return Inputs(of_nodes, whole), levels
 

@@ -10,14 +10,13 @@ from wavecred.bayes.network.backend import NUMPY, fitted
 from wavecred.bayes.network.series import Series
 from wavecred.bayes.network.tiers import tiers
 from wavecred.bayes.noise.model import Noise
-from wavecred.bayes.noise.spectrum import line_variance
 from wavecred.bayes.posterior import FittedPosterior, PosteriorDefaults, scale_draws
 from wavecred.bayes.priors.shrinker import count_exits, log_critical_values, shrink
+from wavecred.bayes.priors.standardised import Standardised
 from wavecred.bayes.sampling.weighting import on_their_own, reweighted, uneven
 from wavecred.wavelets.arrays import Array
 
 _REWEIGHTING_PASSES = 2
-_LEAST_DOUBT = 0.2  # that stays of a found correlation, as its reading is never exact
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +101,7 @@ class Adaptive:
 
     def condition(self, y: Array, noise: Noise, wavelet: str | None) -> FittedPosterior:
         """Return the posterior. It mixes three wavelets of its own, so `wavelet` is not used."""
-        posterior = self.shrunk(y, self._sure_beside_cycles(y, noise))
+        posterior = self.shrunk(y, noise)
         if noise.is_white and uneven(noise.sd):
             return self._weighted(y, noise, posterior)
         if noise.is_white and np.isinf(noise.dof) and _wider_than_data(posterior, noise.sd):
@@ -121,7 +120,7 @@ class Adaptive:
     def shrunk(self, y: Array, noise: Noise) -> AdaptivePosterior:
         """Return the network's posterior, with the calibrated factor on its sds."""
         series, calibration = self.series.with_values(y[None]), fitted("calibration")
-        said = shrink(series, [noise], fitted("shrinker"))
+        said = shrink(Standardised(series, [noise]), fitted("shrinker"))
         factor = np.interp(np.log(y.size), np.log(calibration["points"]), calibration["factors"])
         return AdaptivePosterior(
             mean=y - series.turned(said.removed * series.unit)[0],
@@ -131,19 +130,6 @@ class Adaptive:
             direction=-1 if series.backwards[0] else 1,
             dof=float(said.dof[0]),
         )
-
-    def _sure_beside_cycles(self, y: Array, noise: Noise) -> Noise:
-        """Doubt a found correlation less where steady cycles outweigh all of the noise.
-
-        No noise of the prior holds such lines. Yet the network, which sees only a few periods at
-        once, would allow for their being smoothed noise that the reading missed.
-        """
-        if noise.is_white or not noise.chance_correlated:
-            return noise
-        series = self.series.with_values(y[None])
-        lines = line_variance(series.without_holes(0), 2 * series.tree.frame.depth)
-        doubt = np.clip(2 - lines / np.mean(noise.sd**2), _LEAST_DOUBT, 1)
-        return replace(noise, chance_correlated=float(doubt**2) * noise.chance_correlated)
 
     def _weighted(self, y: Array, noise: Noise, posterior: AdaptivePosterior) -> AdaptivePosterior:
         """Let precise points count for more than their neighbours, which no transform does."""

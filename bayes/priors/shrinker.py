@@ -14,9 +14,8 @@ from scipy.special import ndtri
 
 from wavecred.bayes.network.backend import NUMPY, Backend, Tensor, Weights
 from wavecred.bayes.network.passes import Outputs, Shape, in_blocks, run
-from wavecred.bayes.network.series import WAVELETS, Series
+from wavecred.bayes.network.series import WAVELETS
 from wavecred.bayes.network.tiers import Tiers
-from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.priors.standardised import Standardised
 from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.frame import SHIFTS
@@ -24,8 +23,8 @@ from wavecred.wavelets.frame import SHIFTS
 _COEFFICIENTS = len(WAVELETS) * SHIFTS
 SHAPE = Shape(
     state=40,
-    node_inputs=(86, 50),
-    tier_inputs=16,
+    node_inputs=(102, 66),
+    tier_inputs=19,
     node_outputs=(_COEFFICIENTS + 14, _COEFFICIENTS + 2),
     tier_outputs=1,
     curve_outputs=2,
@@ -63,9 +62,9 @@ class Shrinkage:
     dof: Tensor
 
 
-def shrink(series: Series, noises: list[Noise], weights: Weights, on: Backend = NUMPY) -> Shrinkage:
+def shrink(data: Standardised, weights: Weights, on: Backend = NUMPY) -> Shrinkage:
     """Return the posterior of each curve, given its noise."""
-    tree, data = series.tree, Standardised(series, noises)
+    series, tree = data.series, data.series.tree
     outputs = run(weights, tree, data.inputs(), on)
     dropped, variances, kept_finest = _coefficients(data, outputs, on)
     each = on.linear_map(partial(_synthesised, tree), partial(_transposed, tree), dropped)
@@ -78,7 +77,7 @@ def shrink(series: Series, noises: list[Noise], weights: Weights, on: Backend = 
     removed: Tensor = sum(weight * each[i] for i, weight in enumerate(mix)) / sum(mix)
 
     own = on.xp.exp((3 * tree.by_point(base[..., 3:11]) - 7).clip(-18, 7))
-    unsure = np.array([[noise.chance_changing > 0] for noise in noises])
+    unsure = np.array([[noise.chance_changing > 0] for noise in data.noises])
     # A tall narrow peak cannot show whether the noise grows with it.
     hidden = np.minimum(_MOST_GROWTH * np.abs(series.height), series.loudest)
     growth = np.minimum(np.square(hidden * (unsure / data.outline)), 1e24)
@@ -152,7 +151,7 @@ def _by_column(by_node: Tensor, on: Backend) -> Tensor:
 
 def _synthesised(tree: Tiers, packed: list[Array]) -> Array:
     curves = [tree.frame.synthesise(tree.unpack(packed, i), w) for i, w in enumerate(WAVELETS)]
-    return np.stack(curves)
+    return np.stack(curves, dtype=np.float32)
 
 
 def _transposed(tree: Tiers, curves: Array) -> list[Array]:

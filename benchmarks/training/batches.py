@@ -15,13 +15,14 @@ from wavecred.wavelets.arrays import Array
 
 LENGTHS = {
     (6, 16): 6,
-    (16, 64): 21,
-    (64, 300): 31,
-    (300, 1500): 28,
-    (1500, 6000): 14,
-    (6000, 40_000): 13,
+    (16, 64): 18,
+    (64, 300): 35,
+    (300, 1500): 32,
+    (1500, 6000): 10,
+    (6000, 40_000): 7,
 }
 _POINTS, _MOST_CURVES = 12_000, 72  # in a batch
+_USES, _WAITING = 3, 200  # of each batch; batches that wait for their next use
 _Prepared = TypeVar("_Prepared")
 
 
@@ -50,13 +51,17 @@ def simulate(points: int, count: int, rng: Generator) -> Batch:
     return Batch(draws, x, offsets, np.array([[rounding_step(one.y)] for one in draws]))
 
 
-def endless(prepare: Callable[[Batch], _Prepared], rng: Generator) -> Iterator[_Prepared]:
-    """Yield each batch twice, some way apart, since to make one costs as much as a step."""
-    waiting: list[_Prepared] = []
+def endless(
+    prepare: Callable[[Batch], _Prepared], rng: Generator
+) -> Iterator[tuple[_Prepared, float]]:
+    """Yield batches with their weights, each a few times: to make one costs as much as a step."""
+    waiting: list[tuple[_Prepared, float]] = []
     while True:
         points = round(log_uniform(rng, *pick(rng, LENGTHS)))
-        count = int(np.clip(_POINTS // points, 2, _MOST_CURVES))
-        waiting.append(prepare(simulate(points, count, rng)))
-        yield waiting[-1]
-        if len(waiting) > 100:
-            yield waiting.pop(rng.integers(50))
+        count = int(np.clip(_POINTS // points, 1, _MOST_CURVES))
+        # At full weight, the noisy gradients of a few long curves would drown the others.
+        batch = prepare(simulate(points, count, rng)), (count / _MOST_CURVES) ** (1 / 3)
+        yield batch
+        waiting += [batch] * (_USES - 1)
+        while len(waiting) > _WAITING:
+            yield waiting.pop(rng.integers(_WAITING * 3 // 4))

@@ -33,10 +33,10 @@ def needed_factor(points: int, rng: Generator) -> float:
         return float(np.max(error / (np.where(error > 0, upper, lower) - posterior.mean)))
 
 
-def calibrate(folder: Path, share: float, rng: Generator) -> None:
+def calibrate(folder: Path, share: float, rng: Generator, workers: int) -> None:
     """Write the factors for the networks in `folder`."""
     tasks = list(zip(_CURVES, rng.spawn(len(_CURVES)), strict=True))[::-1]
-    found = Parallel(2 if share > 0.1 else 1)(delayed(_factor)(folder, share, *t) for t in tasks)
+    found = Parallel(workers)(delayed(_factor)(folder, share, *t) for t in tasks)
     np.savez(folder / "calibration.npz", points=list(_CURVES), factors=found[::-1])
 
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +12,10 @@ from torch import Tensor
 
 from wavecred.bayes.network.passes import Shape
 
-_RATE, _DECAY = 2e-3, 0.02
+_RATE, _DECAY = 1.6e-3, 0.02
 _MOMENTUM, _MEMORY = 0.95, 0.99
 _REFRESH = 25  # steps between eigendecompositions
+_AVERAGED = 800  # steps
 _REPORT = 60  # seconds between reports and checkpoints
 
 
@@ -29,6 +31,21 @@ def initial_weights(
         values = rng.standard_normal((rows, columns)) * size / np.sqrt(rows)
         weights[name] = torch.tensor(values, dtype=torch.float32, requires_grad=True)
     return weights
+
+
+@dataclass(frozen=True)
+class Clock:
+    """The processor time that a stage's workers may use in all, and what each has `spent`."""
+
+    seconds: float
+    spent: Tensor
+    worker: int
+    start: float = field(default_factory=time.process_time)
+
+    def left(self) -> float:
+        """Return the share of the time that is left."""
+        self.spent[self.worker] = time.process_time() - self.start
+        return max(1 - float(self.spent.sum()) / self.seconds, 0)
 
 
 class _Matrices:
@@ -67,38 +84,40 @@ def _eigenvectors(products: Tensor) -> Tensor:
 def descend(
     weights: dict[str, Tensor],
     loss: Callable[[Any], tuple[Tensor, dict[str, float]]],
-    batches: Iterator[Any],
-    minutes: float,
-    out: Path,
+    batches: Iterator[tuple[Any, float]],
+    clock: Clock,
+    out: Path | None,
 ) -> None:
-    """Train for that much processor time, and save to `out` as it goes."""
+    """Train until the clock runs out, and save a running mean of the weights to `out`, if given.
+
+    Several processes may do this at once on weights in shared memory. None waits for another.
+    """
     shapes = {weight.shape for weight in weights.values()}
     groups = [_Matrices([w for w in weights.values() if w.shape == shape]) for shape in shapes]
-    start, reported, records, usual_norm = time.process_time(), 0.0, [], 10.0
-    for count, batch in enumerate(batches, 1):
-        elapsed = time.process_time() - start
+    averaged = {name: weight.detach().clone() for name, weight in weights.items()}
+    reported, records, usual_norm = time.process_time(), [], 10.0
+    for count, (batch, importance) in enumerate(batches, 1):
         value, record = loss(batch)
         for weight in weights.values():
             weight.grad = None
         value.backward()
-        norm = float(
-            torch.nn.utils.get_total_norm([w.grad for w in weights.values() if w.grad is not None])
-        )
+        gradients = [weight.grad for weight in weights.values() if weight.grad is not None]
+        norm, left = importance * float(torch.nn.utils.get_total_norm(gradients)), clock.left()
         if np.isfinite(norm):
-            left = max(1 - elapsed / (60 * minutes), 0)
-            rate = _RATE * min(count / 150, 1) * min(0.01 + 1.15 * left, 1)
+            rate = _RATE * min(count / 200, 1) * (0.01 + left)
             with torch.no_grad():
                 for group in groups:
-                    group.step(count, rate, min(1.5 * usual_norm / norm, 1))
+                    group.step(count, rate, importance * min(2 * usual_norm / norm, 1))
+                for name, weight in weights.items() if out and count % 10 == 0 else ():
+                    averaged[name].lerp_(weight, max(100 / (count + 90), 10 / _AVERAGED))
             usual_norm += 0.02 * (min(norm, 3 * usual_norm) - usual_norm)
             records.append(record)
-        done = elapsed > 60 * minutes
-        if done or elapsed > reported + _REPORT:
+        if out and (not left or time.process_time() > reported + _REPORT):
             means = [f"{key} {np.mean([r[key] for r in records]):.3f}" for key in record]
-            print(f"{elapsed / 60:.1f} min, step {count}:", ", ".join(means), flush=True)
+            print(f"done {1 - left:.3f}, step {count}:", ", ".join(means), flush=True)
             draft = out.with_suffix(".draft.npz")
-            np.savez(draft, **{name: weight.detach().numpy() for name, weight in weights.items()})
+            np.savez(draft, **{name: weight.numpy() for name, weight in averaged.items()})
             draft.replace(out)
-            reported, records = elapsed, []
-        if done:
+            reported, records = time.process_time(), []
+        if not left:
             return

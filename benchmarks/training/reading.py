@@ -9,8 +9,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits as log_loss
 
 from training.backend import TORCH
 from training.batches import Batch
+from wavecred.bayes.network.periodogram import band_edges
 from wavecred.bayes.network.series import WAVELETS, Series
-from wavecred.bayes.noise.reader import band_edges, read
+from wavecred.bayes.noise.reader import read
 from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.frame import level_gains
 

@@ -1,7 +1,9 @@
 """What the network that sets the shrinkage is trained for: a narrow band that seldom misses."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
@@ -10,6 +12,7 @@ from torch import Tensor
 from training.backend import TORCH
 from training.batches import Batch
 from wavecred.bayes.network.backend import Weights
+from wavecred.bayes.network.passes import Inputs
 from wavecred.bayes.network.series import Series
 from wavecred.bayes.noise.found import find_noise
 from wavecred.bayes.noise.model import Noise
@@ -17,20 +20,43 @@ from wavecred.bayes.noise.statement import Statement
 from wavecred.bayes.population.chance import Generator, log_uniform, pick
 from wavecred.bayes.population.draw import CORRELATED, Draw
 from wavecred.bayes.priors.shrinker import Shrinkage, count_exits, log_critical_values, shrink
+from wavecred.bayes.priors.standardised import Standardised
 from wavecred.bayes.sampling.glitches import filled
 from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.frame import SPREADING_WAVELET
 
 # The share of curves, of each kind, that the 95% band may miss. Few points cannot tell correlated
 # noise from signal, and to allow for it fully would widen every short band.
-_MISSES, _MISSES_IF_HIDDEN, _HIDDEN_UP_TO = 0.044, 0.09, 450
+_MISSES, _MISSES_IF_HIDDEN, _HIDDEN_UP_TO = 0.04, 0.09, 450
 _HELD_AT_HALF = 0.51  # the share that the 50% band should hold
 _LENGTH_GROUPS = (14, 45, 140, 450, 2000)
-_PRICE = 2.3  # of a miss at the start, against the log of the band's width
-_SHARPNESS = 12  # of the smooth stand-in for a miss
+_PRICE = 3.0  # of a miss at the start, against the log of the band's width
+_NARROW = 0.3  # in sds of the noise; to make a band narrower still gains the user little
+_SLOPE_RATIO = 1.6  # of the draws' slope to its real error, above which more is a fault
+_FOCUS = 20  # on the worst point; with less, a band grows wide everywhere to spare a few places
+_SHARPNESS = 10  # of the smooth stand-in for a miss
 # Weights in the loss, where the log of the band's width has 1.
-_ERROR, _SLOPE_ERROR, _LEVEL_SCORE, _SLOPE_SCORE, _HALF_BAND = 0.8, 0.1, 0.5, 0.2, 1.0
+_ERROR, _SLOPE_ERROR, _LEVEL_SCORE, _SLOPE_SCORE, _HALF_BAND = 0.8, 0.1, 0.4, 0.2, 1.0
+_SLOPE_EXCESS = 0.2
 _STATED = {"nothing": 70, "sigma": 7, "white": 5, "all": 18}
+
+
+class _Remembered(Standardised):
+    """Works out the network's inputs once, for a batch that is used several times."""
+
+    def __init__(self, series: Series, noises: list[Noise]) -> None:
+        super().__init__(series, noises)
+        self._inputs = [
+            Inputs(partial(_rows, np.concatenate(given.nodes(slice(0, size)), 2)), given.whole)
+            for given, size in zip(super().inputs(), series.tree.sizes, strict=True)
+        ]
+
+    def inputs(self) -> Iterator[Inputs]:
+        return iter(self._inputs)
+
+
+def _rows(nodes: Array, rows: slice) -> list[Array]:
+    return [nodes[:, rows]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +66,7 @@ class Case:
     `counts` is 0 where a real spike was taken for a glitch: the band spans both readings there.
     """
 
-    series: Series
-    noises: list[Noise]
+    data: Standardised
     noise_values: Array
     true_sd: Array
     counts: Tensor
@@ -68,9 +93,8 @@ def prepare(reader: Weights, rng: Generator, batch: Batch) -> Case:
         for one in batch.draws
     ]
     values = series.turned((y - f) / series.unit)
-    return Case(
-        series, noises, values, series.size(sd), TORCH.constant(series.turned(counts)), groups
-    )
+    data = _Remembered(series, noises)
+    return Case(data, values, series.size(sd), TORCH.constant(series.turned(counts)), groups)
 
 
 def _given(one: Draw, stated: str, rng: Generator) -> tuple[Array, Statement]:
@@ -101,8 +125,8 @@ class Loss:
         self.log_prices: dict[tuple[int, str], float] = defaultdict(float)
 
     def __call__(self, case: Case) -> tuple[Tensor, dict[str, float]]:
-        tree = case.series.tree
-        said = shrink(case.series, case.noises, self.weights, TORCH)
+        tree = case.data.series.tree
+        said = shrink(case.data, self.weights, TORCH)
         outline = TORCH.constant(said.outline)
         error = (TORCH.constant(case.noise_values) - said.removed) / outline * case.counts
         own = tree.frame.kernels(0)
@@ -120,43 +144,50 @@ class Loss:
         log_sd, scale = torch.log(variance) / 2, TORCH.constant(said.outline / case.true_sd)
         widths = 2 * torch.exp(log_sd + most[:, None]) * scale
         # Far past the data's own spread, more width at a few points costs the user little more.
-        width = 0.7 * torch.log(torch.log1p(widths / 50).mean(1) * 50) + 0.3 * widths.log().mean(1)
+        widths = widths + _NARROW
+        width = 0.8 * torch.log(torch.log1p(widths / 50).mean(1) * 50) + 0.2 * widths.log().mean(1)
         # A miss is better mended by the band's width than by bending the estimate towards noise.
         standard = torch.log((0.7 * error.detach() + 0.3 * error).abs() + 1e-6) - log_sd
         worst = standard.max(1).values
-        beyond = torch.logsumexp(_SHARPNESS * (standard - most[:, None]), 1)
+        beyond = torch.logsumexp(_FOCUS * (standard - most[:, None]), 1) * (_SHARPNESS / _FOCUS)
         miss = 4 * torch.log1p(torch.nn.functional.softplus(beyond) / 4)
         missed = (worst > most).detach().numpy()
         at_half = worst.detach() - half
         squared = _log_mean_square(error * scale, 0.3 / tree.points)
+        slope_error = _log_mean_square(error.diff() * scale[:, 1:], 10 / tree.points**2)
+        drawn, real = steps.clamp(min=1e-14).sqrt() * scale, error.detach().diff() * scale[:, 1:]
+        floor = 1 / tree.points**2
+        slope_ratio = _log_mean_square(drawn, floor) - _log_mean_square(real, floor)
         total = (
             width
             + self._prices(case, missed) * miss
             + _ERROR * squared
-            + _SLOPE_ERROR * _log_mean_square(error.diff() * scale[:, 1:], 10 / tree.points**2)
+            + _SLOPE_ERROR * slope_error
+            + _SLOPE_EXCESS * (slope_ratio - np.log(_SLOPE_RATIO)).relu()
             + _LEVEL_SCORE * _level_score(case, said, error.detach().numpy())
             + _SLOPE_SCORE * _score(error.detach().diff() ** 2, steps[:, 1:])
             + _HALF_BAND * torch.maximum(_HELD_AT_HALF * at_half, (_HELD_AT_HALF - 1) * at_half)
         )
         record = {"width": width.mean().item(), "error": squared.mean().item()}
         record |= {"missed": missed.mean(), "held at half": (worst < half).float().mean().item()}
-        return total.mean(), record | {"log dof": said.dof.log().mean().item()}
+        record |= {"log dof": said.dof.log().mean().item(), "slope": slope_ratio.mean().item()}
+        return total.mean(), record
 
     def _prices(self, case: Case, missed: Array) -> Tensor:
-        points = case.series.tree.points
-        length, rate = int(np.searchsorted(_LENGTH_GROUPS, points)), 0.06 / np.sqrt(missed.size)
+        points = case.data.series.tree.points
+        length, rate = int(np.searchsorted(_LENGTH_GROUPS, points)), 0.04 / np.sqrt(missed.size)
         self.steps += 1
         prices = []
         for (family, noise), miss in zip(case.groups, missed, strict=True):
             hidden = noise in CORRELATED and points <= _HIDDEN_UP_TO
             # Bounded, since some things cannot be told apart at any width worth having.
-            for name, allowed, reach in (
-                ("all", _MISSES, 1.0),
-                (family, _MISSES, 0.7),
-                (noise, _MISSES_IF_HIDDEN if hidden else _MISSES, 0.5),
+            for name, allowed, least, most in (
+                ("all", _MISSES, -0.1, 0.4),
+                (family, _MISSES, -0.6, 1.0),
+                (noise, _MISSES_IF_HIDDEN if hidden else _MISSES, -0.2, 0.5),
             ):
                 price = self.log_prices[length, name] + rate * (miss - allowed) * (self.steps > 300)
-                self.log_prices[length, name] = min(max(price, -reach), reach)
+                self.log_prices[length, name] = min(max(price, least), most)
             logs = (self.log_prices[length, name] for name in ("all", family, noise))
             prices.append(_PRICE * np.exp(sum(logs)))
         return TORCH.constant(np.array(prices))
@@ -168,7 +199,7 @@ def _log_mean_square(error: Tensor, floor: float) -> Tensor:
 
 def _level_score(case: Case, said: Shrinkage, error: Array) -> Tensor:
     """Score each level's variance on that level's errors, so that slopes and areas are right."""
-    frame, scores = case.series.tree.frame, []
+    frame, scores = case.data.series.tree.frame, []
     levels = frame.analyse(error, SPREADING_WAVELET)
     for level, variance, scale in zip(levels, said.level_variances, frame.scales, strict=True):
         columns = max(frame.points // scale, 1)

@@ -12,6 +12,7 @@ from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.population.shapes import shape
 from wavecred.bayes.priors import shrinker
 from wavecred.bayes.priors.adaptive import Adaptive
+from wavecred.bayes.priors.standardised import Standardised
 
 
 def curves(points, count, seed=0):
@@ -21,7 +22,7 @@ def curves(points, count, seed=0):
 def shrunk(y, weights=None):
     series = Series(y)
     noises = [Noise(np.ones(y.shape[1]))] * len(y)
-    said = shrinker.shrink(series, noises, weights or fitted("shrinker"))
+    said = shrinker.shrink(Standardised(series, noises), weights or fitted("shrinker"))
     return series.turned(said.removed * series.unit), said
 
 

@@ -5,9 +5,9 @@ import pytest
 from scipy.linalg import toeplitz
 
 import wavecred as wc
+from wavecred.bayes.network.periodogram import band_edges
 from wavecred.bayes.noise.model import Noise
-from wavecred.bayes.noise.reader import band_edges
-from wavecred.bayes.noise.spectrum import correlation_of, most_power
+from wavecred.bayes.noise.spectrum import correlation_of
 from wavecred.bayes.population.draw import draw
 from wavecred.bayes.population.shapes import shape
 
@@ -34,13 +34,6 @@ def test_an_autoregressive_spectrum_gives_its_correlation_and_size():
 def test_any_bands_give_a_valid_correlation(seed):
     correlation, _ = correlation_of(np.random.default_rng(seed).normal(0, 5, 12))
     assert np.linalg.eigvalsh(toeplitz(np.pad(correlation, (0, 50)))).min() > -1e-12
-
-
-def test_a_strong_cycle_does_not_raise_the_limit_on_the_noise():
-    t = np.arange(8000)
-    y = 30 * np.sin(t / 3) + 2 * np.random.default_rng(1).normal(size=t.size)
-    limits = np.exp(most_power(y, 20))[:8]
-    assert ((limits > 3.2) & (limits < 10)).all()
 
 
 def test_the_prior_states_its_own_noise_rightly():

@@ -12,6 +12,7 @@ from wavecred.bayes.network.series import Series
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.population.shapes import shape
 from wavecred.bayes.priors.shrinker import shrink
+from wavecred.bayes.priors.standardised import Standardised
 
 torch = pytest.importorskip("torch")
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
@@ -23,16 +24,17 @@ def test_training_runs_the_same_network_with_the_right_gradient(monkeypatch):
 
     rng, shipped = np.random.default_rng(0), fitted("shrinker")
     series, noises = Series(shape("peaks", 70) + rng.normal(size=(2, 70))), [Noise(np.ones(70))] * 2
+    data = Standardised(series, noises)
     weights = {name: torch.tensor(value, requires_grad=True) for name, value in shipped.items()}
-    removed = shrink(series, noises, weights, TORCH).removed
-    expected = shrink(series, noises, shipped).removed
+    removed = shrink(data, weights, TORCH).removed
+    expected = shrink(data, shipped).removed
     np.testing.assert_allclose(removed.detach().numpy(), expected, atol=1e-4)
 
     (removed**2).sum().backward()
     name = "upper.node_out_offset"
     gradient = weights[name].grad.numpy()
     step = 0.02 * gradient / np.linalg.norm(gradient)
-    up, down = (shrink(series, noises, shipped | {name: shipped[name] + s}) for s in (step, -step))
+    up, down = (shrink(data, shipped | {name: shipped[name] + s}) for s in (step, -step))
     change = (up.removed**2).sum() - (down.removed**2).sum()
     assert change == pytest.approx(2 * (gradient * step).sum(), rel=0.05)
 
