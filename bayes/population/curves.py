@@ -251,9 +251,10 @@ def rippled(t: Array, rng: Generator) -> Array:
 def echoes(t: Array, rng: Generator) -> Array:
     """One shape over and over: lobes that fall away from a peak, or arches with kinks between."""
     if rng.random() < 0.7:
-        phase = log_uniform(rng, 3, min(t.size / 10, 60)) * (t - rng.uniform(0.1, 0.9))
+        rate = log_uniform(rng, np.clip(t.size / 100, 3, 12), min(t.size / 10, 80))
+        phase = rate * (t - rng.uniform(0.1, 0.9))
         lobes = np.cos(2 * np.pi * (phase + rng.random())) / np.hypot(1, phase * rng.uniform(2, 8))
-        return _height(rng, 5, 30) * lobes + _baseline(t, rng) / 2
+        return _height(rng, 5, 30) * lobes + _baseline(t, rng) * rng.integers(2) / 2
     phase = log_uniform(rng, 2, min(t.size / 10, 25)) * t + rng.random()
     return _scaled(np.abs(np.sin(np.pi * phase)) ** rng.uniform(0.7, 1.2), _height(rng, 1.5, 10))
 
@@ -265,7 +266,7 @@ def mixed(t: Array, rng: Generator) -> Array:
 
 
 _PLAIN: dict[Family, float] = {
-    simple: 5,
+    simple: 6.5,
     smooth: 2.5,
     lines: 3.5,
     steps: 2.3,

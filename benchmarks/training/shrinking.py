@@ -31,6 +31,10 @@ _MISSES, _MISSES_IF_HIDDEN, _HIDDEN_UP_TO = 0.04, 0.09, 450
 _HELD_AT_HALF = 0.51  # the share that the 50% band should hold
 _LENGTH_GROUPS = (14, 45, 140, 450, 2000)
 _PRICE = 3.0  # of a miss at the start, against the log of the band's width
+# Factors on that price. They are high for the families whose faint features are easily dropped.
+_FAMILY_PRICES = {"echoes": 3.0, "flawed": 2.3, "transients": 2.0, "rippled": 1.8, "weak": 1.7}
+_FAMILY_PRICES |= {"steps": 1.3, "humming": 1.2, "cusps": 1.0, "lines": 0.9, "mixed": 0.8}
+_OTHER_FAMILIES = 0.5
 _NARROW = 0.3  # in sds of the noise; to make a band narrower still gains the user little
 _SLOPE_RATIO = 1.6  # of the draws' slope to its real error, above which more is a fault
 _FOCUS = 20  # on the worst point; with less, a band grows wide everywhere to spare a few places
@@ -118,7 +122,7 @@ def _measured(one: Draw, rng: Generator) -> Noise:
 
 
 class Loss:
-    """The price of a miss rises for each length, family and noise that is missed too often."""
+    """The price of a miss rises for each length and noise that is missed too often."""
 
     def __init__(self, weights: dict[str, Tensor]) -> None:
         self.weights, self.steps = weights, 0
@@ -183,13 +187,12 @@ class Loss:
             # Bounded, since some things cannot be told apart at any width worth having.
             for name, allowed, least, most in (
                 ("all", _MISSES, -0.1, 0.4),
-                (family, _MISSES, -0.6, 1.0),
-                (noise, _MISSES_IF_HIDDEN if hidden else _MISSES, -0.2, 0.5),
+                (noise, _MISSES_IF_HIDDEN if hidden else _MISSES, -0.5 if hidden else -0.2, 0.5),
             ):
                 price = self.log_prices[length, name] + rate * (miss - allowed) * (self.steps > 300)
                 self.log_prices[length, name] = min(max(price, least), most)
-            logs = (self.log_prices[length, name] for name in ("all", family, noise))
-            prices.append(_PRICE * np.exp(sum(logs)))
+            logs = (self.log_prices[length, name] for name in ("all", noise))
+            prices.append(_PRICE * _FAMILY_PRICES.get(family, _OTHER_FAMILIES) * np.exp(sum(logs)))
         return TORCH.constant(np.array(prices))
 
 
