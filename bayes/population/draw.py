@@ -26,7 +26,7 @@ NOISES = {
     "rounded": 3,
 }
 _COLOURS = ("autoregressive", "smoothed", "slow", "ringing")
-CORRELATED = (*_COLOURS, "resampled")
+_CORRELATED = (*_COLOURS, "resampled")
 _SIZES = ("drifting", "bursting", "counting", "proportional")
 _SELDOM_IN_WHITE_NOISE = (curves.cycles, curves.waves, curves.multiplets)
 _SECOND_FEATURE = 0.3
@@ -62,7 +62,7 @@ def draw(points: int, rng: Generator) -> Draw:
     t = (np.arange(points) + 0.5) / points if x is None else x
     f = family(t, rng) if rng.random() < 0.5 else family(1 - t[::-1], rng)[::-1]
     rarity = min(points / _COLOURED_BY, 1) ** 2
-    weights = NOISES | {kind: NOISES[kind] * rarity for kind in CORRELATED}
+    weights = NOISES | {kind: NOISES[kind] * rarity for kind in _CORRELATED}
     if family in _SELDOM_IN_WHITE_NOISE:
         weights |= {kind: 4 * weights[kind] for kind in ("autoregressive", "slow", "smoothed")}
     kind = pick(rng, weights)

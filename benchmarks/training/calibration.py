@@ -13,9 +13,8 @@ from wavecred.bayes.population.chance import Generator
 from wavecred.bayes.population.draw import draw
 
 # The number of curves at each length. Between lengths, the factor is interpolated.
-_CURVES = {8: 2500, 24: 2500, 80: 2500, 250: 2500, 1000: 2500, 5000: 1000, 50_000: 400}
+_CURVES = {8: 4000, 24: 4000, 80: 6000, 250: 6000, 1000: 5000, 5000: 2000, 50_000: 400}
 _LEVEL = 0.95
-_HELD = 0.96  # by that band, which leaves a margin for curves that the prior seldom draws
 
 
 def needed_factor(points: int, rng: Generator) -> float:
@@ -46,6 +45,7 @@ def _factor(folder: Path, share: float, points: int, rng: Generator) -> float:
     fitted("calibration")["factors"][:] = 1
     count = max(round(_CURVES[points] * share), 25)
     needed = np.sort([needed_factor(points, rng) for _ in range(count)])
-    factor = float(needed[int(np.ceil(_HELD * (count + 1))) - 1])
+    # What the network holds beyond its level stays, as a margin for curves unlike the prior's.
+    factor = max(float(needed[int(np.ceil(_LEVEL * (count + 1))) - 1]), 1.0)
     print(f"{points} points: held {np.mean(needed <= 1):.3f}, factor {factor:.3f}", flush=True)
     return factor

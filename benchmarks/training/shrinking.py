@@ -18,22 +18,23 @@ from wavecred.bayes.noise.found import find_noise
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise.statement import Statement
 from wavecred.bayes.population.chance import Generator, log_uniform, pick
-from wavecred.bayes.population.draw import CORRELATED, Draw
+from wavecred.bayes.population.draw import Draw
 from wavecred.bayes.priors.shrinker import Shrinkage, count_exits, log_critical_values, shrink
 from wavecred.bayes.priors.standardised import Standardised
 from wavecred.bayes.sampling.glitches import filled
 from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.frame import SPREADING_WAVELET
 
-# The share of curves, of each kind, that the 95% band may miss. Few points cannot tell correlated
-# noise from signal, and to allow for it fully would widen every short band.
-_MISSES, _MISSES_IF_HIDDEN, _HIDDEN_UP_TO = 0.04, 0.09, 450
+# The share of curves that the 95% band may miss: up to `_SHORT` points, beyond, and where few
+# points hide slow noise. To allow for that fully would widen every short band.
+_MISSES, _MISSES_IF_LONG, _MISSES_IF_HIDDEN, _SHORT = 0.045, 0.03, 0.08, 450
+_HIDDEN = ("autoregressive", "slow", "ringing")
 _HELD_AT_HALF = 0.51  # the share that the 50% band should hold
 _LENGTH_GROUPS = (14, 45, 140, 450, 2000)
 _PRICE = 3.0  # of a miss at the start, against the log of the band's width
 # Factors on that price. They are high for the families whose faint features are easily dropped.
-_FAMILY_PRICES = {"echoes": 3.0, "flawed": 2.3, "transients": 2.0, "rippled": 1.8, "weak": 1.7}
-_FAMILY_PRICES |= {"steps": 1.3, "humming": 1.2, "cusps": 1.0, "lines": 0.9, "mixed": 0.8}
+_FAMILY_PRICES = {"echoes": 3.0, "flawed": 2.3, "transients": 2.0, "rippled": 1.8, "weak": 1.5}
+_FAMILY_PRICES |= {"steps": 1.3, "humming": 1.2, "cusps": 1.6, "lines": 1.1, "mixed": 0.8}
 _OTHER_FAMILIES = 0.5
 _NARROW = 0.3  # in sds of the noise; to make a band narrower still gains the user little
 _SLOPE_RATIO = 1.6  # of the draws' slope to its real error, above which more is a fault
@@ -179,15 +180,15 @@ class Loss:
 
     def _prices(self, case: Case, missed: Array) -> Tensor:
         points = case.data.series.tree.points
-        length, rate = int(np.searchsorted(_LENGTH_GROUPS, points)), 0.04 / np.sqrt(missed.size)
+        length, rate = int(np.searchsorted(_LENGTH_GROUPS, points)), 0.07 / np.sqrt(missed.size)
         self.steps += 1
-        prices = []
+        prices, usual = [], _MISSES if points <= _SHORT else _MISSES_IF_LONG
         for (family, noise), miss in zip(case.groups, missed, strict=True):
-            hidden = noise in CORRELATED and points <= _HIDDEN_UP_TO
+            hidden = noise in _HIDDEN and points <= _SHORT
             # Bounded, since some things cannot be told apart at any width worth having.
             for name, allowed, least, most in (
-                ("all", _MISSES, -0.1, 0.4),
-                (noise, _MISSES_IF_HIDDEN if hidden else _MISSES, -0.5 if hidden else -0.2, 0.5),
+                ("all", usual, -0.2, 0.3),
+                (noise, _MISSES_IF_HIDDEN if hidden else usual, -0.25, 1.0),
             ):
                 price = self.log_prices[length, name] + rate * (miss - allowed) * (self.steps > 300)
                 self.log_prices[length, name] = min(max(price, least), most)
