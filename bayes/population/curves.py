@@ -274,7 +274,7 @@ _PLAIN: dict[Family, float] = {
     waves: 1.2,
     chirps: 0.6,
     cusps: 1.2,
-    cycles: 2,
+    cycles: 4.5,
 }
 FAMILIES: dict[Family, float] = {
     **_PLAIN,

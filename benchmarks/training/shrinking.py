@@ -30,11 +30,11 @@ from wavecred.wavelets.frame import SPREADING_WAVELET
 _MISSES, _MISSES_IF_LONG, _MISSES_IF_HIDDEN, _SHORT = 0.045, 0.03, 0.08, 450
 _HIDDEN = ("autoregressive", "slow", "ringing")
 _HELD_AT_HALF = 0.51  # the share that the 50% band should hold
-_LENGTH_GROUPS = (14, 45, 140, 450, 2000)
-_PRICE = 3.0  # of a miss at the start, against the log of the band's width
-# Factors on that price. They are high for the families whose faint features are easily dropped.
-_FAMILY_PRICES = {"echoes": 3.0, "flawed": 2.3, "transients": 2.0, "rippled": 1.8, "weak": 1.5}
-_FAMILY_PRICES |= {"steps": 1.3, "humming": 1.2, "cusps": 1.6, "lines": 1.1, "mixed": 0.8}
+_LENGTH_GROUPS = (14, 45, 140, 450, 2000)  # their upper ends
+_PRICES = (3.2, 3.2, 3.2, 3.55, 5.6, 5.0)  # of a miss in each group, against the band's log width
+# Factors on those prices. They are high for the families whose faint features are easily dropped.
+_FAMILY_PRICES = {"echoes": 3.0, "flawed": 2.7, "transients": 2.0, "rippled": 2.3, "weak": 1.7}
+_FAMILY_PRICES |= {"steps": 1.3, "humming": 1.2, "cusps": 2.0, "lines": 1.1, "mixed": 0.8}
 _OTHER_FAMILIES = 0.5
 _NARROW = 0.3  # in sds of the noise; to make a band narrower still gains the user little
 _SLOPE_RATIO = 1.6  # of the draws' slope to its real error, above which more is a fault
@@ -187,14 +187,14 @@ class Loss:
             hidden = noise in _HIDDEN and points <= _SHORT
             # Bounded, since some things cannot be told apart at any width worth having.
             for name, allowed, least, most in (
-                ("all", usual, -0.2, 0.3),
-                (noise, _MISSES_IF_HIDDEN if hidden else usual, -0.25, 1.0),
+                ("all", usual, -0.2, 0.1),
+                (noise, _MISSES_IF_HIDDEN if hidden else usual, -0.25, 0.7),
             ):
                 price = self.log_prices[length, name] + rate * (miss - allowed) * (self.steps > 300)
                 self.log_prices[length, name] = min(max(price, least), most)
             logs = (self.log_prices[length, name] for name in ("all", noise))
-            prices.append(_PRICE * _FAMILY_PRICES.get(family, _OTHER_FAMILIES) * np.exp(sum(logs)))
-        return TORCH.constant(np.array(prices))
+            prices.append(_FAMILY_PRICES.get(family, _OTHER_FAMILIES) * np.exp(sum(logs)))
+        return TORCH.constant(_PRICES[length] * np.array(prices))
 
 
 def _log_mean_square(error: Tensor, floor: float) -> Tensor:
