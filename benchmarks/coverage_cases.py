@@ -2,17 +2,32 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from scipy.signal import butter, lfilter, savgol_coeffs, sawtooth
 from scipy.special import airy, expit, j0
 
-from wavecred.bayes.population.shapes import midpoints, shape
+from wavecred.bayes.population.shapes import SUITE, midpoints, shape
 from wavecred.wavelets.arrays import Array
 
 Generator = np.random.Generator
 Curves = dict[str, Callable[[Array], Array]]
+
+
+@cache
+def _even_shape(name: str, points: int, sd: float) -> Array:
+    return shape(name, points, sd)
+
+
+def _suite_curve(name: str, sd: float, t: Array) -> Array:
+    even = np.array_equal(t, midpoints(t.size))
+    return _even_shape(name, t.size, sd) if even else shape(name, t, sd)
+
+
+SUITE_CURVES = {f"{name}, sd {sd:g}": partial(_suite_curve, name, sd) for name, sd in SUITE}
+
 
 SHORT: Curves = {
     "flat": lambda t: 0 * t,

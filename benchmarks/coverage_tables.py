@@ -4,36 +4,32 @@ from tables import print_table  # isort: skip  (it sets the threads before numpy
 
 import argparse
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from coverage_cases import NOISES, OTHERS, SHORT, STRANGE, WHITE, Data, cusp_on_an_edge
+from coverage_cases import (
+    NOISES,
+    OTHERS,
+    SHORT,
+    STRANGE,
+    SUITE_CURVES,
+    WHITE,
+    Data,
+    cusp_on_an_edge,
+)
 from scipy.stats import gmean
 
 import wavecred as wc
 from wavecred.bayes.population.draw import draw
 from wavecred.bayes.population.random_curves import KINDS, random_curve
-from wavecred.bayes.population.shapes import SUITE, midpoints, shape
+from wavecred.bayes.population.shapes import midpoints, shape
 from wavecred.parallel import run_all
 from wavecred.wavelets.arrays import Array
 
 Generator = np.random.Generator
 Scores = dict[str, float]
 LEVELS = (0.5, 0.8, 0.95, 0.99)
-
-
-@cache
-def _even_shape(name: str, points: int, sd: float) -> Array:
-    return shape(name, points, sd)
-
-
-def _suite_curve(name: str, sd: float, t: Array) -> Array:
-    even = np.array_equal(t, midpoints(t.size))
-    return _even_shape(name, t.size, sd) if even else shape(name, t, sd)
-
-
-SUITE_CURVES = {f"{name}, sd {sd:g}": partial(_suite_curve, name, sd) for name, sd in SUITE}
 
 
 def score(make: Callable[[Generator], Data], thorough: bool, rng: Generator) -> Scores:
@@ -92,7 +88,7 @@ _CHECKS = ["RMSE", "draws held", "slope ratio"]
 def short(study: Study) -> None:
     rows = []
     for n in (6, 10, 20, 40, 100, 250):
-        results = study.cases([partial(WHITE, c, n) for c in SHORT.values()], 200, thorough=True)
+        results = study.cases([partial(WHITE, c, n) for c in SHORT.values()], 500, thorough=True)
         rows.append([str(n), *_summary(results, SHORT), *_posterior_checks(results)])
     print_table("Short curves", ["points", *_HEADER, *_CHECKS], rows)
 

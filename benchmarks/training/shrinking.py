@@ -31,11 +31,11 @@ _MISSES, _MISSES_IF_LONG, _MISSES_IF_HIDDEN, _SHORT = 0.045, 0.03, 0.08, 450
 _HIDDEN = ("autoregressive", "slow", "ringing")
 _HELD_AT_HALF = 0.51  # the share that the 50% band should hold
 _LENGTH_GROUPS = (14, 45, 140, 450, 2000)  # their upper ends
-_PRICES = (3.2, 3.2, 3.2, 3.55, 5.6, 5.0)  # of a miss in each group, against the band's log width
+_PRICES = (4.2, 3.1, 2.55, 3.0, 5.2, 5.0)  # of a miss in each group, against the band's log width
 # Factors on those prices. They are high for the families whose faint features are easily dropped.
 _FAMILY_PRICES = {"echoes": 3.0, "flawed": 2.7, "transients": 2.0, "rippled": 2.3, "weak": 1.7}
 _FAMILY_PRICES |= {"steps": 1.3, "humming": 1.2, "cusps": 2.0, "lines": 1.1, "mixed": 0.8}
-_OTHER_FAMILIES = 0.5
+_OTHER_FAMILIES = 0.55
 _NARROW = 0.3  # in sds of the noise; to make a band narrower still gains the user little
 _SLOPE_RATIO = 1.6  # of the draws' slope to its real error, above which more is a fault
 _FOCUS = 20  # on the worst point; with less, a band grows wide everywhere to spare a few places
