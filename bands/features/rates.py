@@ -9,11 +9,13 @@ from wavecred.bands.critical.scan import scan_threshold
 from wavecred.bands.features.draws import neighbour_correlations, variances_from_draws
 from wavecred.bayes.derived import lagged_covariance
 from wavecred.bayes.posterior import Posterior
+from wavecred.bayes.sampling.windows import running_mean
 from wavecred.wavelets.arrays import Array, Indices
 
 COUNT_EVERY_EXIT = 1e9  # as the steps' memory, which is safe however smooth the draws are
 _LEAST_STEP = 0.85  # of the median step nearby; the months of a year all pass
 _FARTHEST = 4  # samples to a neighbour
+_NEARBY = 15  # samples
 _DRAWS = 200  # for a posterior that cannot give its covariances
 
 
@@ -101,8 +103,23 @@ def posterior_slopes(posterior: Posterior, x: Array) -> Slopes:
 
         variance, steps = variances_from_draws(posterior, measure, _DRAWS, np.random.default_rng(0))
         dof = 1 / (1 / dof + 1 / _DRAWS)
-    correlations = neighbour_correlations(variance, steps)
-    return Slopes(gradient(posterior.mean), np.sqrt(variance), correlations, dof)
+    slopes = gradient(posterior.mean)
+    own = _from_spacing(gradient, x, slopes, posterior.variance)
+    variance, steps = variance + own, steps + own[1:] + own[:-1]
+    return Slopes(slopes, np.sqrt(variance), neighbour_correlations(variance, steps), dof)
+
+
+def _from_spacing(gradient: Gradient, x: Array, slopes: Array, variance: Array) -> Array:
+    """Return the variance that uneven steps add to slopes; it is 0 on even x.
+
+    The estimate is smooth in the order of the points, so part of each step's rise may belong to
+    its neighbours. That is no more than the slope itself, nor than the curve's `variance` allows.
+    """
+    usual = running_mean(np.gradient(x), _NEARBY, 2)
+    unevenness = gradient(np.arange(float(x.size))) * usual - 1
+    # That limit counts as two sds.
+    doubt = np.minimum(running_mean(slopes**2, 3, 2), variance / usual**2) / 4
+    return np.asarray(doubt * running_mean(unevenness**2, 3))
 
 
 def carried(slopes: Array, reach: Array, x: Array, grid: Array) -> tuple[Array, Array]:

@@ -25,3 +25,12 @@ def test_uneven_x_is_covered_and_does_not_make_a_slope_noisy(design, sd):
         sizes.append(np.median(fit.sigma))
     assert_rate(held, at_least=0.9)
     assert np.median(sizes) == pytest.approx(1, rel=0.2)
+
+
+@pytest.mark.parametrize("rise", [0, 10, 300])
+def test_the_slope_is_covered_on_random_x(rise):
+    rng, held = np.random.default_rng(rise), []
+    for x in np.sort(rng.random((60, 200))):
+        slope = wc.fit(rise * x**2 + rng.normal(size=x.size), x).derivative()
+        held.append(slope.band().contains(slope.of(rise * x**2)))
+    assert_rate(held, at_least=0.93)
