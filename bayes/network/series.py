@@ -67,6 +67,7 @@ class Series:
         if np.array_equal(y, self.y):
             return self
         filled = self._filled if filled is None else filled
+        vars(self).pop("details", None)  # the largest array, and seldom needed again
         return Series(y, self._x, self._slid, self._step, filled, self._least)
 
     def turned(self, values: NDArray[Any]) -> NDArray[Any]:

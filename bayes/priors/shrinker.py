@@ -67,10 +67,12 @@ def shrink(data: Standardised, weights: Weights, on: Backend = NUMPY) -> Shrinka
     series, tree = data.series, data.series.tree
     outputs = run(weights, tree, data.inputs(), on)
     dropped, variances, kept_finest = _coefficients(data, outputs, on)
+    base = 1 * outputs.nodes[0][..., _COEFFICIENTS + 3 :]  # a copy, so that the rest can go
+    dof = _FEWEST_DOF + on.xp.exp((2 * outputs.curve[:, 1] + 2).clip(-5, 7))
+    del outputs
     each = on.linear_map(partial(_synthesised, tree), partial(_transposed, tree), dropped)
     del dropped
 
-    base = outputs.nodes[0][..., _COEFFICIENTS + 3 :]
     smooth = tree.smoothly_by_point(on.xp.concatenate([base[..., :3], kept_finest], axis=2), on)
     mix = [on.xp.exp((2 * smooth[..., i]).clip(-20, 20)) for i in range(len(WAVELETS))]
     limit = on.constant(_GUARD * data.sd)
@@ -84,7 +86,6 @@ def shrink(data: Standardised, weights: Weights, on: Backend = NUMPY) -> Shrinka
     louder = np.square(data.sd / data.outline)
     points = own[..., 0] * on.constant(louder) + on.constant(growth) / (1 + 0.1 / own[..., 1])
     points = points + smooth[..., 3] ** 2 * on.constant(np.maximum(louder - 1, 0))
-    dof = _FEWEST_DOF + on.xp.exp((2 * outputs.curve[:, 1] + 2).clip(-5, 7))
     return Shrinkage(removed.clip(-limit, limit), data.outline, variances, points, dof)
 
 
@@ -150,8 +151,10 @@ def _by_column(by_node: Tensor, on: Backend) -> Tensor:
 
 
 def _synthesised(tree: Tiers, packed: list[Array]) -> Array:
-    curves = [tree.frame.synthesise(tree.unpack(packed, i), w) for i, w in enumerate(WAVELETS)]
-    return np.stack(curves, dtype=np.float32)
+    curves = np.empty((len(WAVELETS), len(packed[0]), tree.points), np.float32)
+    for place, wavelet in enumerate(WAVELETS):
+        curves[place] = tree.frame.synthesise(tree.unpack(packed, place), wavelet)
+    return curves
 
 
 def _transposed(tree: Tiers, curves: Array) -> list[Array]:
