@@ -28,7 +28,7 @@ def test_the_suite_is_covered_by_narrow_bands():
     curves = [shape(name, 1024, sd) for name, sd in SUITE] * 10
     found = bands(curves, 0)
     assert_rate(held(found, curves), at_least=0.95)
-    assert width(found) < 2.55
+    assert width(found) < 2.3
 
 
 @pytest.mark.parametrize(("points", "widest"), [(6, 20), (20, 5.8), (100, 2.6)])
@@ -44,8 +44,14 @@ def test_every_level_is_about_right_on_random_curves():
     rng = np.random.default_rng(1)
     curves = [random_curve(kind, 300, rng) for kind in KINDS for _ in range(20)]
     fits = [wc.fit(f + rng.normal(size=300)) for f in curves]
-    for level, least, most in [(0.5, 0.5, 0.7), (0.8, 0.8, 0.9), (0.95, 0.93, 1)]:
+    for level, least, most in [(0.5, 0.5, 0.7), (0.8, 0.8, 0.9), (0.95, 0.95, 1)]:
         assert_rate(held([fit.band(level) for fit in fits], curves), at_least=least, at_most=most)
+
+
+@pytest.mark.parametrize(("points", "sd"), [(100, 7), (256, 3)])
+def test_weak_jumps_on_steep_slopes_are_covered(points, sd):
+    curves = [shape("heavisine", points, sd)] * 100
+    assert_rate(held(bands(curves, 9), curves), at_least=0.87)
 
 
 @pytest.mark.parametrize(("name", "points"), [("smooth", 20), ("doppler", 128), ("blocks", 1000)])
