@@ -17,6 +17,7 @@ from wavecred.wavelets.frame import SHIFTS
 WAVELETS = ("haar", "sym4", "sym8")
 _EVEN = 1e-6  # steps that differ by a smaller share are equal
 _FEW_HOLES = 1.15  # the grid's points over the curve's
+_LONG = 2048  # points; told of more, the shrinker keeps noise, as it trains on few such curves
 _ROOM = 6  # times the mean size of the few details nearby, which may be small by chance
 
 
@@ -140,7 +141,7 @@ class Series:
 
     def tier_inputs(self, tier: int, *more: Array) -> Array:
         """Return a tier's place in the tree, followed by further arrays (batch, channels)."""
-        length = (min(math.log2(self.tree.points), 15) - 8) / 3
+        length = (math.log2(min(self.tree.points, _LONG)) - 8) / 3
         place = [[length, 2.0**-tier, 2 / math.sqrt(self.tree.sizes[tier])]] * len(self.y)
         return np.concatenate([place, *more], axis=1, dtype=np.float32)[:, None]
 
