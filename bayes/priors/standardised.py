@@ -98,8 +98,8 @@ class Standardised:
 
         A cycle and smoothed noise look alike over a few periods, but only noise fills its band.
         """
-        quiet = np.sort(some := self.outline[:, some_of(self.outline.shape[1])])
-        variance = quiet[:, some.shape[1] // 4, None] ** 2
+        sizes = np.sort(self.outline[:, some_of(self.outline.shape[1])])
+        variance = sizes[:, sizes.shape[1] // 4, None] ** 2  # of a quiet part
         level, most, lines = (
             np.array([[one.level, one.most_power, one.lines] for one in self.series.periodograms])
             .swapaxes(0, 1)
@@ -110,9 +110,9 @@ class Standardised:
             (3 - most.max(axis=2) + np.log(power)).clip(0, 3),
             (level.mean(axis=2) - np.log(power)).clip(-4, 12) / 3,
             np.log1p(lines / power * self.series.tree.points / 20).clip(0, 12) / 2,
-            np.log1p(lines.sum(axis=1, keepdims=True) / variance).clip(0, 5) + 0 * power,
+            np.log1p(lines.sum(axis=1, keepdims=True) / variance).clip(0, 5),
         ]
-        return np.stack(channels, axis=2)
+        return np.stack(np.broadcast_arrays(*channels), axis=2)
 
 
 def _outline(sd: Array) -> Array:

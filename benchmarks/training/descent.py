@@ -108,8 +108,10 @@ def descend(
             with torch.no_grad():
                 for group in groups:
                     group.step(count, rate, importance * min(2 * usual_norm / norm, 1))
-                for name, weight in weights.items() if out and count % 10 == 0 else ():
-                    averaged[name].lerp_(weight, max(100 / (count + 90), 10 / _AVERAGED))
+            if out and count % 10 == 0:
+                share = max(100 / (count + 90), 10 / _AVERAGED)
+                for name, weight in weights.items():
+                    averaged[name].lerp_(weight.detach(), share)
             usual_norm += 0.02 * (min(norm, 3 * usual_norm) - usual_norm)
             records.append(record)
         if out and (not left or time.process_time() > reported + _REPORT):

@@ -147,9 +147,8 @@ class Loss:
         half = half - high + most.detach()
 
         log_sd, scale = torch.log(variance) / 2, TORCH.constant(said.outline / case.true_sd)
-        widths = 2 * torch.exp(log_sd + most[:, None]) * scale
+        widths = 2 * torch.exp(log_sd + most[:, None]) * scale + _NARROW
         # Far past the data's own spread, more width at a few points costs the user little more.
-        widths = widths + _NARROW
         width = 0.8 * torch.log(torch.log1p(widths / 50).mean(1) * 50) + 0.2 * widths.log().mean(1)
         # A miss is better mended by the band's width than by bending the estimate towards noise.
         standard = torch.log((0.7 * error.detach() + 0.3 * error).abs() + 1e-6) - log_sd
@@ -159,10 +158,10 @@ class Loss:
         missed = (worst > most).detach().numpy()
         at_half = worst.detach() - half
         squared = _log_mean_square(error * scale, 0.3 / tree.points)
-        slope_error = _log_mean_square(error.diff() * scale[:, 1:], 10 / tree.points**2)
-        drawn, real = steps.clamp(min=1e-14).sqrt() * scale, error.detach().diff() * scale[:, 1:]
+        drawn, real = steps.clamp(min=1e-14).sqrt() * scale, error.diff() * scale[:, 1:]
+        slope_error = _log_mean_square(real, 10 / tree.points**2)
         floor = 1 / tree.points**2
-        slope_ratio = _log_mean_square(drawn, floor) - _log_mean_square(real, floor)
+        slope_ratio = _log_mean_square(drawn, floor) - _log_mean_square(real.detach(), floor)
         total = (
             width
             + self._prices(case, missed) * miss
