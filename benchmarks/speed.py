@@ -3,7 +3,7 @@
 Times are CPU time on one thread, except in the table of workers.
 """
 
-from tables import print_table  # isort: skip  (it sets the threads before numpy loads)
+from tables import print_table, seconds  # isort: skip  (it sets the threads before numpy loads)
 
 import argparse
 import compileall
@@ -35,12 +35,6 @@ COMMAND = str(Path(sys.executable).with_name("wavecred"))
 RNG = np.random.default_rng(2027)
 LENGTHS = (30, 200, 5000, 200_000)
 QUICK = 0.1  # seconds; a quicker call is timed again, as its first may have loaded something
-
-
-def seconds(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
-    start = clock()
-    work()
-    return clock() - start
 
 
 def _wavecred(y: Array) -> tuple[Array, Array]:
@@ -150,7 +144,7 @@ def scale() -> None:
 
 def workers() -> None:
     data = shape("peaks", 1000, 5) + RNG.standard_normal((1000, 1000))
-    one, two = (seconds(partial(wc.fit_many, data, n_jobs=n), time.perf_counter) for n in (1, 2))
+    one, two = (seconds(partial(wc.fit_many, data, n_jobs=n), 1, time.perf_counter) for n in (1, 2))
     header = ["one worker, s", "two workers with start-up, s", "ratio"]
     print_table(
         "1000 curves of 1000 points", header, [[f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}"]]
@@ -194,7 +188,7 @@ def _process(line: str) -> float:
     def children() -> float:
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
-    return seconds(partial(subprocess.check_output, [COMMAND, *line.split()]), children)
+    return seconds(partial(subprocess.check_output, [COMMAND, *line.split()]), 1, children)
 
 
 def _run(line: str) -> None:

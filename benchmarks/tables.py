@@ -1,5 +1,6 @@
 """What the benchmarks share: one thread each, a timer, and Markdown tables."""
 
+import gc
 import os
 import time
 import timeit
@@ -9,9 +10,11 @@ for _name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ[_name] = "1"
 
 
-def seconds(call: Callable[[], object], repeats: int) -> float:
-    """Return the least processor time of several calls."""
-    return min(timeit.repeat(call, timer=time.process_time, repeat=repeats, number=1))
+def seconds(
+    call: Callable[[], object], repeats: int = 1, clock: Callable[[], float] = time.process_time
+) -> float:
+    """Return the least time of several calls, with garbage collection on, as users have it."""
+    return min(timeit.repeat(call, gc.enable, clock, repeat=repeats, number=1))
 
 
 def print_table(title: str, header: list[str], rows: list[list[str]]) -> None:
