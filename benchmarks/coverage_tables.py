@@ -18,6 +18,7 @@ from coverage_cases import (
     Data,
     cusp_on_an_edge,
 )
+from real_curves import real_curves
 from scipy.stats import gmean
 
 import wavecred as wc
@@ -183,21 +184,20 @@ def records(study: Study) -> None:
 
 
 def cropping(study: Study) -> None:
-    """Crop each example curve by up to 5%, and compare the widths over what all crops share."""
-    examples, rows = Path(__file__).parents[1] / "examples/data", []
-    files = [examples / name for name in ("nile.csv", "co2.csv", "OO_comma.txt")]
-    others = ("raman_soddyite.rruff", "PCRF.jdx", "well_log.txt", "ecg.txt")
-    files += [study.arguments.data / name for name in others] if study.arguments.data else []
-    for path in files:
-        curve, rng, widths = wc.read(path), np.random.default_rng(study.seeds), []
-        order, most = np.argsort(curve.x), curve.x.size // 40
+    """Crop each real curve by up to 5%, and compare the widths over what all crops share."""
+    rows = []
+    for name, curve in real_curves(study.arguments.data).items():
+        rng, widths = np.random.default_rng(study.seeds), []
+        order, most = np.argsort(curve.x, kind="stable"), curve.x.size // 40
         shared = curve.x[order][most + 5 : -most - 5]
         for first, last in rng.integers(0, most + 1, (20, 2)):
             kept = order[first : order.size - last]
-            band = wc.fit(curve.y[kept], x=curve.x[kept]).band()
-            widths.append(np.mean((band.upper - band.lower)[np.isin(band.x, shared)]))
-        rows.append([path.name, f"{max(widths) / min(widths):.2f}"])
-    print_table("Cropping", ["curve", "widest over narrowest"], rows)
+            sigma = None if curve.error is None else curve.error[kept]
+            band = wc.fit(curve.y[kept], x=curve.x[kept], sigma=sigma).band()
+            width = (band.upper - band.lower)[np.isin(band.x, shared)]
+            widths.append([width.mean(), np.median(width)])
+        rows.append([name, *(f"{ratio:.2f}" for ratio in np.max(widths, 0) / np.min(widths, 0))])
+    print_table("Cropping: widest over narrowest", ["curve", "mean width", "median width"], rows)
 
 
 def _between(design: str, name: str, rng: Generator) -> Scores:
