@@ -132,8 +132,9 @@ def _rows(curve: Curve, scale: Scale, sigma: float | None) -> tuple[Array, Array
     seen = ~np.isnan(curve.y)
     if not seen.any():
         raise ValueError(f"a fit needs values at {FEWEST_POINTS} or more distinct x, not 0")
-    y, stated = curve.y[seen], sigma if curve.error is None else curve.error[seen]
-    x, values = Axis.of(curve.x).numbers(curve.x)[seen], scale.forward(y)
+    rows = slice(None) if seen.all() else seen  # a slice spares the copies
+    y, stated = curve.y[rows], sigma if curve.error is None else curve.error[rows]
+    x, values = Axis.of(curve.x).numbers(curve.x)[rows], scale.forward(y)
     if stated is not None and scale.log:
         stated = unlinked(x, values, np.asarray(scale.forward_sd(y, stated)))
     return x, values, stated

@@ -22,7 +22,7 @@ from wavecred.bayes.noise import reader
 from wavecred.bayes.priors import shrinker
 
 STAGES = ("reader", "shrinker", "calibration")
-MINUTES = {"reader": 28, "shrinker": 190}  # of processor time, over all workers
+MINUTES = {"reader": 46, "shrinker": 180}  # of processor time, over all workers
 
 
 def run_stage(stage: str, options: argparse.Namespace) -> None:
@@ -53,12 +53,12 @@ def work(
     torch.set_flush_denormal(True)
     rng = np.random.default_rng([STAGES.index(stage), 1 + worker, round(float(spent[-1]))])
     if stage == "reader":
-        loss, prepare = partial(reading.loss, weights), reading.prepare
+        loss, batches = partial(reading.loss, weights), endless(reading.prepare, rng, reading.TWINS)
     else:
-        loss = shrinking.Loss(weights)
         prepare = partial(shrinking.prepare, dict(np.load(options.out / "reader.npz")), rng)
+        loss, batches = shrinking.Loss(weights), endless(prepare, rng, shrinking.TWINS)
     out = None if worker else options.out / f"{stage}.npz"
-    descend(weights, loss, endless(prepare, rng), Clock(seconds, spent, worker), out)
+    descend(weights, loss, batches, Clock(seconds, spent, worker), out)
 
 
 if __name__ == "__main__":

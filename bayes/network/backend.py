@@ -33,6 +33,10 @@ class Backend:
         """Clip to the range of a state, in place if that is allowed."""
         return values.clip(_FLOOR, _CEILING, out=values)
 
+    def product_of_halves(self, values: Tensor) -> Tensor:
+        half = values.shape[2] // 2
+        return values[..., :half] * values[..., half:]
+
     def node_mean(self, values: Tensor) -> Tensor:
         """Average (batch, nodes, channels) over the nodes, and keep that axis."""
         return np.full((1, values.shape[1]), 1 / values.shape[1], np.float32) @ values

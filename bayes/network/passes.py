@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wavecred.bayes.network.backend import Backend, Tensor, Weights
-from wavecred.bayes.network.tiers import Tiers, neighbours
+from wavecred.bayes.network.tiers import Tiers, neighbours, siblings
 from wavecred.wavelets.arrays import Array
 
 _SUMMARY_TIERS = 4  # the finest ones, which show the noise
@@ -24,6 +24,7 @@ class Shape:
     """The numbers of a network's channels. Pairs are for tier 0 and for the others."""
 
     state: int
+    products: int
     node_inputs: tuple[int, int]
     tier_inputs: int
     node_outputs: tuple[int, int]
@@ -32,7 +33,7 @@ class Shape:
 
     def weights(self) -> dict[str, tuple[int, int]]:
         """Return the name and shape of each matrix; offsets are matrices of one row."""
-        c = self.state
+        c, p = self.state, self.products
         shapes = {"children": (2 * c, c), "below": (c, c)}
         shapes |= {"curve": (3 * c, c), "curve_offset": (1, c)}
         shapes |= {
@@ -46,8 +47,8 @@ class Shape:
             own |= {"context": (3 * c, c), "context_back": (c, c)}
             own |= {"node_out": (c, outputs), "tier_out": (c, self.tier_outputs)}
             for way in ("up", "down"):
-                own |= {way: (3 * c, c), f"{way}_back": (c, c)}
-            for name in ("tier_in", "context", "up", "down", "node_out", "tier_out"):
+                own |= {way: (3 * c, 2 * p), f"{way}_gates": (c, 2 * p), f"{way}_back": (p, c)}
+            for name in ("tier_in", "context", "up_gates", "down_gates", "node_out", "tier_out"):
                 own[f"{name}_offset"] = (1, own[name][1])
             shapes |= {f"{room}.{name}": shape for name, shape in own.items()}
         return shapes
@@ -75,12 +76,12 @@ def run(weights: Weights, tree: Tiers, inputs: Iterable[Inputs], on: Backend) ->
     states: list[Tensor] = []
     means: list[Tensor] = []
     for tier, given in enumerate(inputs):
-        offset = cells.layer(f"{_room(tier)}.tier_in", on.constant(given.whole))
-        children = None
+        room = _room(tier)
+        offset = cells.layer(f"{room}.tier_in", on.constant(given.whole))
         if tier:
             offset = on.affine(means[-1], weights["below"], offset)
-            children = tree.siblings(states[-1], tier, on)
-        up = partial(cells.up, _room(tier), given, children, offset)
+        gates = cells.layer(f"{room}.up_gates", on.rectified(1 * offset))
+        up = partial(cells.up, room, given, states[-1] if tier else None, _Setting(offset, gates))
         states.append(in_blocks(up, tree.sizes[tier], on))
         means.append(on.node_mean(states[-1]))
 
@@ -89,8 +90,10 @@ def run(weights: Weights, tree: Tiers, inputs: Iterable[Inputs], on: Backend) ->
     for tier in reversed(range(len(states))):
         room = _room(tier)
         context = cells.layer(f"{room}.context", join([means[tier], *summary], axis=2))
-        offset = on.rectified(context) @ weights[f"{room}.context_back"]
-        down = partial(cells.down, room, states.pop(), state, offset)
+        context = on.rectified(context)
+        gates = cells.layer(f"{room}.down_gates", context)
+        setting = _Setting(context @ weights[f"{room}.context_back"], gates)
+        down = partial(cells.down, room, states.pop(), state, setting)
         state = in_blocks(down, tree.sizes[tier], on)
         del down  # with it go the largest arrays
         means[tier] = on.node_mean(state)
@@ -111,6 +114,13 @@ def in_blocks(function: Callable[[slice], Tensor], size: int, on: Backend) -> Te
     return on.joined((block[:, :_BLOCK] for block in blocks), size)
 
 
+class _Setting(NamedTuple):
+    """What a whole tier adds to its nodes' states, and to what they hear of their neighbours."""
+
+    offset: Tensor
+    gates: Tensor
+
+
 @dataclass(frozen=True)
 class _Cells:
     weights: Weights
@@ -119,28 +129,30 @@ class _Cells:
     def layer(self, name: str, values: Tensor) -> Tensor:
         return self.on.affine(values, self.weights[name], self.weights[f"{name}_offset"])
 
-    def up(self, room: str, given: Inputs, children: Tensor, offset: Tensor, rows: slice) -> Tensor:
+    def up(self, room: str, given: Inputs, children: Tensor, tier: _Setting, rows: slice) -> Tensor:
         """Let nodes hear their coefficients and their children, and then their neighbours."""
         seen = self.on.constant(np.concatenate(given.nodes(rows), axis=2))
-        state = self.on.affine(seen, self.weights[f"{room}.node_in"], offset)
+        state = self.on.affine(seen, self.weights[f"{room}.node_in"], tier.offset)
         if children is not None:
-            state += children[:, rows] @ self.weights["children"]
-        return self._with_neighbours(f"{room}.up", state)
+            state += siblings(children, rows, self.on) @ self.weights["children"]
+        return self._with_neighbours(f"{room}.up", state, tier.gates)
 
-    def down(self, room: str, own: Tensor, parents: Tensor, offset: Tensor, rows: slice) -> Tensor:
+    def down(self, room: str, own: Tensor, parents: Tensor, tier: _Setting, rows: slice) -> Tensor:
         """Let nodes hear their parents, and then their neighbours again."""
-        state = own[:, rows] + offset
+        state = own[:, rows] + tier.offset
         if parents is not None:
             first = rows.start + 1
             handed = parents[:, first // 2 : rows.stop // 2 + 1] @ self.weights[f"{room}.parent"]
             handed = handed.reshape(len(state), -1, state.shape[2])
             state += handed[:, first % 2 : first % 2 + state.shape[1]]
-        return self._with_neighbours(f"{room}.down", state)
+        return self._with_neighbours(f"{room}.down", state, tier.gates)
 
-    def _with_neighbours(self, name: str, state: Tensor) -> Tensor:
-        state = self.on.rectified(state)
-        heard = self.on.rectified(self.layer(name, neighbours(state, self.on)))
-        return self.on.affine(heard, self.weights[f"{name}_back"], state)
+    def _with_neighbours(self, name: str, state: Tensor, gates: Tensor) -> Tensor:
+        """Add products of what a node hears, so that one clue can scale another."""
+        on, back = self.on, self.weights[f"{name}_back"]
+        state = on.rectified(state)
+        heard = on.rectified(on.affine(neighbours(state, on), self.weights[name], gates))
+        return on.affine(on.product_of_halves(heard), back, state)
 
 
 def _room(tier: int) -> str:

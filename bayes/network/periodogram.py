@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 
-from wavecred.wavelets.arrays import Array
+from wavecred.wavelets.arrays import Array, Indices
 
 _LINE = 12  # times its band's power, which noise alone next to never reaches
 _FEWEST_ORDINATES = 8  # in a band, for their median to be a limit
+_APART = 1000  # more than any two logs of powers differ, so that one sort orders every band
 _SLACK = 2.5  # over √ordinates: a little more than one standard error of that median's log
 
 
@@ -32,16 +32,18 @@ class Periodogram:
 
     @staticmethod
     def of(y: Array, depth: int) -> "Periodogram":
-        taper, edges = _layout(y.size, depth)
-        transform = np.fft.rfft((y - y.mean()) * taper)
-        power = transform.real**2 + transform.imag**2
-        level, lines = np.empty(2 * depth), np.zeros(2 * depth)
-        for band, (stop, start) in enumerate(pairwise(edges)):
-            ordinates = np.sort(power[start : max(stop, start + 1)])
-            level[band] = ordinates[ordinates.size // 2] / np.log(2)
-            if ordinates[-1] > _LINE * level[band]:
-                lines[band] = 2 * np.maximum(ordinates - _LINE * level[band], 0).sum() / y.size
-        return Periodogram(np.log(level + 1e-30), lines, np.maximum(-np.diff(edges), 1.0))
+        taper, gain, band, starts, counts = _layout(y.size, depth)
+        # Of the steps, since a steep trend would leak into the slow bands.
+        steps = np.diff(y)
+        transform = np.fft.rfft((steps - steps @ taper / taper.sum()) * taper, y.size)
+        power = (transform.real**2 + transform.imag**2)[starts[-1] :][: band.size] / gain
+        logs = np.log(power + 1e-30)
+        middles = np.sort(logs - _APART * band) + _APART * band
+        first = np.minimum(starts - starts[-1], band.size - 1)
+        level = np.where(counts, middles[first + counts // 2], logs[first]) - np.log(np.log(2))
+        excess = np.maximum(power - _LINE * np.exp(level)[band], 0)
+        lines = 2 * np.bincount(band, excess, level.size) / y.size
+        return Periodogram(level, lines, np.maximum(counts, 1.0))
 
     @property
     def most_power(self) -> Array:
@@ -56,8 +58,11 @@ def band_edges(depth: int) -> Array:
 
 
 @lru_cache(maxsize=8)
-def _layout(points: int, depth: int) -> tuple[Array, list[int]]:
-    """Return a Hann taper of unit energy, and the ordinates at the bands' edges."""
-    taper = np.hanning(points + 2)[1:-1]
+def _layout(points: int, depth: int) -> tuple[Array, Array, Indices, Indices, Indices]:
+    """Return a Hann taper of unit energy, each ordinate's gain and band, and the bands' extents."""
+    taper = np.hanning(points + 1)[1:-1]
     edges = np.ceil(band_edges(depth) * points).astype(int).clip(1, points // 2 + 1)
-    return taper / np.linalg.norm(taper), edges.tolist()
+    gain = 4 * np.sin(np.pi / points * np.arange(edges[-1], edges[0])) ** 2
+    counts = -np.diff(edges)
+    band = np.repeat(np.arange(counts.size), counts)[::-1]
+    return taper / np.linalg.norm(taper), gain, band, edges[1:], counts

@@ -16,8 +16,9 @@ from wavecred.wavelets.frame import SHIFTS
 # For jumps, for peaks and kinks, and for smooth stretches.
 WAVELETS = ("haar", "sym4", "sym8")
 _EVEN = 1e-6  # steps that differ by a smaller share are equal
+_COARSE = 0.3  # sds; the finest rounding in the prior, but for that of counts
 _FEW_HOLES = 1.15  # the grid's points over the curve's
-_LONG = 2048  # points; told of more, the shrinker keeps noise, as it trains on few such curves
+_LONG = 2048  # points; longer curves are too dear to train on much, so they all count as this long
 _ROOM = 6  # times the mean size of the few details nearby, which may be small by chance
 
 
@@ -82,6 +83,13 @@ class Series:
         """Return sizes in y's units, one for each point, in the units and order of `values`."""
         return self.turned(sd / np.abs(self.unit))
 
+    def rounding(self, sd: Array) -> Array:
+        """Return the rounding step in units of `sd`, or 0 if it is too fine to matter.
+
+        Nearly every file is rounded a little, which must not pass for a sign of counts.
+        """
+        return np.where(self.step > _COARSE * sd, self.step / sd, 0)
+
     @cached_property
     def details(self) -> list[Array]:
         """Each tier's coefficients in all the `WAVELETS`."""
@@ -95,11 +103,8 @@ class Series:
     @cached_property
     def periodograms(self) -> list[Periodogram]:
         """Each curve's, in the units of `values`."""
-        depth = self.tree.frame.depth
-        return [
-            Periodogram.of(self._without_holes(row) / unit, depth)
-            for row, unit in enumerate(self.unit[:, 0])
-        ]
+        depth, curves = self.tree.frame.depth, zip(self._without_holes(), self.unit, strict=True)
+        return [Periodogram.of(y / unit, depth) for y, unit in curves]
 
     @cached_property
     def height(self) -> Array:
@@ -145,14 +150,18 @@ class Series:
         place = [[length, 2.0**-tier, 2 / math.sqrt(self.tree.sizes[tier])]] * len(self.y)
         return np.concatenate([place, *more], axis=1, dtype=np.float32)[:, None]
 
-    def _without_holes(self, row: int) -> Array:
-        """Return one curve on an even grid, with lines across its holes, if they are few."""
-        if self._x is None:
-            return self.y[row]
-        x, y = self._x[row], self.y[row] + (0 if self._slid is None else self._slid[row])
-        count = round(np.ptp(x) / np.median(np.diff(x))) + 1
-        few = x.size < count < _FEW_HOLES * x.size
-        return np.interp(np.linspace(x[0], x[-1], count), x, y) if few else self.y[row]
+    def _without_holes(self) -> list[Array]:
+        """Return each curve with lines across its missing samples, if they are few."""
+        curves, points = list(self.y), self.tree.points
+        if self._x is not None:
+            steps = np.diff(self._x)
+            # In whole steps, since to move the samples that are there would smooth their noise.
+            places = np.cumsum(np.round(steps / median(steps)).clip(1), axis=1)
+            last = places[:, -1]
+            for row in np.flatnonzero((points <= last) & (last < _FEW_HOLES * points - 1)):
+                y = self.y[row] + (0 if self._slid is None else self._slid[row])
+                curves[row] = np.interp(np.arange(last[row] + 1), np.append(0, places[row]), y)
+        return curves
 
     @cached_property
     def _slid_values(self) -> Array | None:

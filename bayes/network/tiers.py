@@ -64,11 +64,11 @@ class Tiers:
             tier = packed[max(level - 1, 0)][..., _channels(level, place)]
             by_column = tier.reshape(len(tier), -1, min(2 << level, SHIFTS)).swapaxes(1, 2)
             first = by_column.shape[2] // tier.shape[1]
-            # PyWavelets synthesises doubles faster than floats.
-            details = np.empty(by_column.shape)
+            details = np.empty(by_column.shape, np.float32)
             details[..., :-first], details[..., -first:] = np.split(by_column, [first], 2)[::-1]
             levels.append(details)
-        return [*levels, np.zeros_like(levels[-1])]
+        # With these doubles PyWavelets turns each level to doubles, on which it is faster.
+        return [*levels, np.zeros(levels[-1].shape)]
 
     def by_node(self, values: list[Array]) -> Array:
         """Group arrays (batch, points) into channels of tier 0."""
@@ -93,14 +93,9 @@ class Tiers:
         children = neighbours(parents, on) @ _spline(2, parents, on)
         return children.reshape(len(parents), -1, parents.shape[2])[:, : self.sizes[tier]]
 
-    def siblings(self, children: Tensor, tier: int, on: Backend) -> Tensor:
-        """Give each node of `tier` the channels of its two children."""
-        padded = _padded(children, on)[:, : 2 * self.sizes[tier]]
-        return padded.reshape(len(padded), self.sizes[tier], -1)
-
     def mean_up(self, children: Tensor, tier: int, on: Backend) -> Tensor:
         """Average channels into `tier` from the one below."""
-        both, channels = self.siblings(children, tier, on), children.shape[2]
+        both, channels = siblings(children, slice(0, self.sizes[tier]), on), children.shape[2]
         return (both[..., :channels] + both[..., channels:]) / 2
 
     def with_images(self, values: Tensor, tier: int, on: Backend) -> Tensor:
@@ -119,6 +114,15 @@ class Tiers:
 def neighbours(values: Tensor, on: Backend) -> Tensor:
     """Give each node the channels of its left neighbour, its own and its right neighbour's."""
     return on.windows(_padded(values, on), 3)
+
+
+def siblings(children: Tensor, rows: slice, on: Backend) -> Tensor:
+    """Give some nodes the channels of their two children."""
+    first, count = 2 * rows.start - 1, rows.stop - rows.start
+    own = children[:, max(first, 0) : first + 2 * count]
+    if own.shape[1] < 2 * count:
+        own = _padded(own, on)[:, int(first >= 0) :][:, : 2 * count]
+    return own.reshape(len(own), count, -1)
 
 
 @lru_cache(maxsize=8)

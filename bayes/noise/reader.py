@@ -13,15 +13,17 @@ from wavecred.wavelets.frame import SHIFTS
 
 SHAPE = Shape(
     state=32,
+    products=20,
     node_inputs=(83, 51),
     tier_inputs=14,
     node_outputs=(11, 1),
-    tier_outputs=8,
+    tier_outputs=12,
     curve_outputs=6,
 )
 _LARGEST = np.float32(1e5)
 # Twice the mean of each level's coefficients, for tier 0 and for the others.
 _HALVES = np.repeat(np.eye(2), 4, axis=0).astype(np.float32) / 2, np.full((8, 2), 0.25, np.float32)
+_OWN_BANDS = [0, 1, 2, 3], [2, 3, 2, 3]  # among `_spectra`, likewise
 _NEARBY = 15  # nodes, for a first guess at the local size
 
 
@@ -87,9 +89,12 @@ def read(
     )
     growing = height + 2 * of_points[..., 0] - 5
     growth = on.xp.minimum(growing, loudest)
+    # A band's power is mostly what the wavelets or the periodogram show, whichever is cleaner.
     bands = [
-        3 * said[:, 0, :4] + said[:, 0, 4:] * on.constant(2 * np.repeat(level, 2, axis=1))
-        for said, level in zip(outputs.tiers, levels, strict=True)
+        3 * said[:, 0, :4]
+        + said[:, 0, 4:8] * on.constant(2 * np.repeat(level, 2, axis=1))
+        + said[:, 0, 8:] * on.constant(4 * spectra[:, tier, _OWN_BANDS[tier > 0]])
+        for tier, (said, level) in enumerate(zip(outputs.tiers, levels, strict=True))
     ]
     return Reading(
         constant=on.constant(usual) + constant,
@@ -149,7 +154,7 @@ def _inputs(
         parts = [z, energy, nearby[:, rows] / 2, series.edges(tier, rows)]
         return parts if points is None else [*parts, points[:, rows]]
 
-    levels, rounding = np.log(halves) / 2, series.step / np.exp(scale)
+    levels, rounding = np.log(halves) / 2, series.rounding(np.exp(scale))
     whole = series.tier_inputs(
         tier,
         levels / 2,

@@ -128,6 +128,14 @@ def spires(t: Array, rng: Generator) -> Array:
     return f
 
 
+def blows(t: Array, rng: Generator) -> Array:
+    """A pulse or two, briefer than a step of t, that a sharp filter has left ringing."""
+    f, cutoff = _baseline(t, rng) / 2, min(rng.uniform(0.6, 1.3), 1)
+    for _ in range(rng.integers(1, 3)):
+        f += log_uniform(rng, 15, 3000) * np.sinc((t - rng.uniform(0.1, 0.9)) * t.size * cutoff)
+    return f
+
+
 def steps(t: Array, rng: Generator) -> Array:
     """Jumps, some of them blurred, on a flat line or a baseline."""
     f, tallest = _baseline(t, rng) * (rng.random() < 0.6), _height(rng, 3, 25)
@@ -259,6 +267,18 @@ def echoes(t: Array, rng: Generator) -> Array:
     return _scaled(np.abs(np.sin(np.pi * phase)) ** rng.uniform(0.7, 1.2), _height(rng, 1.5, 10))
 
 
+def specks(points: int, power: Array | None, rng: Generator) -> Array:
+    """Lone narrow lines, each just plain to see in unit noise of this `power`, for any family."""
+    f, index = np.zeros(points), np.arange(points)
+    for _ in range(rng.integers(1, 3 + points // 4000)):
+        width = log_uniform(rng, 0.7, 3 if rng.random() < 0.4 else 25)
+        u = (index - rng.uniform(0, points)) / width
+        line = np.exp(-np.minimum(u * u, 100) / 2) if rng.random() < 0.7 else 1 / (1 + u * u)
+        gain = 1 if power is None else power[: int(power.size / (3 * width)) + 1].mean()
+        f += sign(rng) * log_uniform(rng, 7, 25) * line * np.sqrt(gain / (line @ line))
+    return f
+
+
 def mixed(t: Array, rng: Generator) -> Array:
     """Two families at once, everywhere or each on its own stretch."""
     first, second = (pick(rng, {**_PLAIN, rough: 2})(t, rng) for _ in range(2))
@@ -282,6 +302,7 @@ FAMILIES: dict[Family, float] = {
     flawed: 3.5,
     multiplets: 1.2,
     spires: 0.7,
+    blows: 0.3,
     rippled: 1.8,
     echoes: 2,
     rough: 0.9,

@@ -17,7 +17,8 @@ NOISES = {
     "slow": 6,
     "ringing": 1.5,
     "resampled": 3,
-    "drifting": 7,
+    "drifting": 6.5,
+    "fading": 1.5,
     "bursting": 1,
     "counting": 6,
     "proportional": 5,
@@ -27,11 +28,13 @@ NOISES = {
 }
 _COLOURS = ("autoregressive", "smoothed", "slow", "ringing")
 _CORRELATED = (*_COLOURS, "resampled")
-_SIZES = ("drifting", "bursting", "counting", "proportional")
+_SIZES = ("drifting", "fading", "bursting", "counting", "proportional")
 _SELDOM_IN_WHITE_NOISE = (curves.cycles, curves.waves, curves.multiplets)
-_SECOND_FEATURE = 0.3
+_SECOND_FEATURE = 0.35
 _UNEVEN = 0.15
 _ERROR_BARS = 0.08
+# Without them, a long curve that is quiet elsewhere would have a lone line smoothed away.
+_SPECKLED, _SPECKLED_BY = 0.4, 4000  # the share of curves, from so many points on
 _COLOURED_BY = 60  # points; on fewer, correlated noise is ever less often assumed
 
 
@@ -77,6 +80,8 @@ def draw(points: int, rng: Generator) -> Draw:
     unit, power = _unit_noise(points, features, rng)
     if "resampled" in features:
         f, unit, power = _resampled(f, rng)
+    if rng.random() < _SPECKLED * min(points / _SPECKLED_BY, 1) ** 2:
+        f = f + sd * curves.specks(points, power, rng)
     relative_sd: Array = np.ones(points)
     if rng.random() < _ERROR_BARS:
         relative_sd = sd if size != "constant" else relative_errors(points, rng)

@@ -86,6 +86,15 @@ def drifting(f: Array, rng: Generator) -> Array:
     return np.asarray(ratio ** (shape - rng.random() * min(1, 4 / np.log(ratio))))
 
 
+def fading(f: Array, rng: Generator) -> Array:
+    """A size that soars towards an end or both, as in a ratio to a lamp that gives out there."""
+    t, logs = np.linspace(0, 1, f.size), np.zeros(f.size)
+    for distance in rng.permutation([t, 1 - t])[: rng.integers(1, 3)]:
+        reach, rise = log_uniform(rng, max(0.02, 5 / f.size), 0.3), log_uniform(rng, 3, f.size)
+        logs += np.log(rise) * np.exp(-((distance / reach) ** rng.uniform(0.7, 2)))
+    return np.exp(logs)
+
+
 def bursting(f: Array, rng: Generator) -> Array:
     """Short stretches of louder noise."""
     sd = np.ones(f.size)

@@ -23,7 +23,8 @@ from wavecred.wavelets.frame import SHIFTS
 _COEFFICIENTS = len(WAVELETS) * SHIFTS
 SHAPE = Shape(
     state=40,
-    node_inputs=(102, 66),
+    products=24,
+    node_inputs=(103, 67),
     tier_inputs=19,
     node_outputs=(_COEFFICIENTS + 14, _COEFFICIENTS + 2),
     tier_outputs=1,
@@ -32,6 +33,9 @@ SHAPE = Shape(
 # In sds of the noise. No coefficient and no point ends up much further than this from the data,
 # whatever the network says.
 _GUARD = 8.0
+# From this scale on, trouble at one place adds at most this share of the noise's variance a level,
+# beyond twice the level's usual doubt. So a wild end cannot widen the band far from it.
+_WIDE, _MOST_SPREAD = 16, 0.3
 _FEWEST_DOF = 4.5
 _MOST_GROWTH = 0.1  # in the noise's sd, as a share of a peak's height
 
@@ -66,10 +70,9 @@ def shrink(data: Standardised, weights: Weights, on: Backend = NUMPY) -> Shrinka
     """Return the posterior of each curve, given its noise."""
     series, tree = data.series, data.series.tree
     outputs = run(weights, tree, data.inputs(), on)
-    dropped, variances, kept_finest = _coefficients(data, outputs, on)
     base = 1 * outputs.nodes[0][..., _COEFFICIENTS + 3 :]  # a copy, so that the rest can go
+    dropped, variances, kept_finest = _coefficients(data, outputs, on)
     dof = _FEWEST_DOF + on.xp.exp((2 * outputs.curve[:, 1] + 2).clip(-5, 7))
-    del outputs
     each = on.linear_map(partial(_synthesised, tree), partial(_transposed, tree), dropped)
     del dropped
 
@@ -113,17 +116,18 @@ def log_critical_values(
 def _coefficients(
     data: Standardised, outputs: Outputs, on: Backend
 ) -> tuple[list[Tensor], list[Tensor], Tensor]:
-    """Return each tier's dropped parts, each level's variances, and the finest's kept share."""
+    """Return each tier's dropped parts, each level's variances, and the finest's kept share.
+
+    The nodes' outputs are used up on the way, to spare memory.
+    """
     tree, noise = data.series.tree, on.constant(data.gains[..., None])
     dropped, variances = [], []
-    for tier, details in enumerate(data.series.details):
-        said = tree.with_images(outputs.nodes[tier][..., : _COEFFICIENTS + 3], tier, on)
-        share = in_blocks(partial(_dropped_share, data, tier, said, on), details.shape[1], on)
-        dropped.append(share * on.constant(details))
-        # What every wavelet keeps brings its noise along, so strange input falls back on the data.
-        kept = 1 - on.largest(share @ on.constant(_POOLING[tier > 0]), len(WAVELETS))
+    for tier in range(len(tree.sizes)):
+        said = tree.with_images(outputs.nodes.pop(0)[..., : _COEFFICIENTS + 3], tier, on)
+        parts, kept = _shrunk(data, tier, said, on)
+        dropped.append(parts)
         shift = outputs.tiers[tier] + outputs.curve[:, :1, None] - (1.25 if tier < 2 else 0.75)
-        doubt = on.xp.exp((2 * (said[..., _COEFFICIENTS:] + shift)).clip(-16, 9))
+        doubt = _doubt(said[..., _COEFFICIENTS:] + shift, data, tier, on)
         by_column = _by_column(kept * kept + doubt[..., : kept.shape[2]], on)
         if tier == 0:
             kept_finest = kept[:, : tree.sizes[0], :1]
@@ -131,6 +135,25 @@ def _coefficients(
         variances.append(by_column[..., -1] * noise[:, tier + 1])
     variances.append((0.5 + _by_column(doubt[..., 1], on)) * noise[:, -1])
     return dropped, variances, kept_finest
+
+
+def _shrunk(data: Standardised, tier: int, said: Tensor, on: Backend) -> tuple[Tensor, Tensor]:
+    """Return the dropped part of each coefficient, and the share that each column keeps."""
+    details = data.series.details[tier]
+    share = in_blocks(partial(_dropped_share, data, tier, said, on), details.shape[1], on)
+    # What every wavelet keeps brings its noise along, so strange input falls back on the data.
+    kept = 1 - on.largest(share @ on.constant(_POOLING[tier > 0]), len(WAVELETS))
+    return share * on.constant(details), kept
+
+
+def _doubt(log_sds: Tensor, data: Standardised, tier: int, on: Backend) -> Tensor:
+    """Return the variance that a tier's coefficients have beyond that of the noise they keep."""
+    logs = (2 * log_sds).clip(-16, 9)
+    doubt, scale = on.xp.exp(logs), data.series.tree.frame.scales[tier + 1]
+    if scale < _WIDE:
+        return doubt
+    room = on.constant(_MOST_SPREAD * scale / data.gains[:, tier + 1, None, None])
+    return doubt / (1 + doubt / (2 * on.xp.exp(on.node_mean(logs)) + room))
 
 
 def _dropped_share(data: Standardised, tier: int, said: Tensor, on: Backend, rows: slice) -> Tensor:

@@ -51,7 +51,7 @@ class Standardised:
         """Yield the network's inputs for each tier."""
         series, logs = self.series, np.log(self.outline)
         known = np.array([[n.dof, n.chance_correlated, n.chance_changing] for n in self.noises])
-        rounding = np.minimum(series.step / self.sd.min(axis=1, keepdims=True), 4)
+        rounding = np.minimum(series.rounding(self.sd.min(axis=1, keepdims=True)), 4)
         about_noise = 3 / np.sqrt(known[:, :1]), np.sign(known[:, 1:]), 2 * np.sqrt(known[:, 1:])
         colour = np.log(self.gains) / 2
         slopes = np.tanh([np.diff(colour), colour[:, -1:] - colour[:, 1:]])
@@ -70,9 +70,18 @@ class Standardised:
             whole = series.tier_inputs(
                 tier, *about_noise, rounding, excess, colours[:, tier], *cycle
             )
-            yield Inputs(partial(self._of_nodes, tier, points), whole)
+            yield Inputs(partial(self._of_nodes, tier, [self._leak(tier), *points]), whole)
 
-    def _of_nodes(self, tier: int, points: list[Array], rows: slice) -> list[Array]:
+    def _leak(self, tier: int) -> Array:
+        """Return how much louder each node's noise is than the quietest point that it moves."""
+        tree = self.series.tree
+        if not self._local:
+            return np.zeros((len(self.sd), tree.sizes[tier], 1), np.float32)
+        near = (np.arange(tree.sizes[tier])[:, None] + [-1, 0, 1]) * tree.frame.scales[tier + 1]
+        quietest = self.outline[:, near.clip(0, tree.points - 1)].min(axis=2, keepdims=True)
+        return NUMPY.constant(np.log(self._local[tier][:, : len(near), :1] / quietest).clip(0, 4))
+
+    def _of_nodes(self, tier: int, more: list[Array], rows: slice) -> list[Array]:
         z = self.z(tier, rows)
         squares = z * z
         z /= np.sqrt(squares / 9 + 1)
@@ -85,7 +94,7 @@ class Standardised:
         sizes *= sizes
         scale = 5 / (sizes + 12)
         edges = self.series.edges(tier, rows)
-        return [z, energy, jumps * scale, sizes * scale, edges, *(p[:, rows] for p in points)]
+        return [z, energy, jumps * scale, sizes * scale, edges, *(p[:, rows] for p in more)]
 
     def _over_noise(self, details: Array, tier: int, rows: slice) -> Array:
         z = details * self._inverse[tier][..., : details.shape[2]]

@@ -31,6 +31,9 @@ class Torch(Backend):
     def rectified(self, values: Tensor) -> Tensor:
         return torch.nn.functional.hardtanh(values, 0, CEILING)
 
+    def product_of_halves(self, values: Tensor) -> Tensor:
+        return torch.mul(*values.chunk(2, dim=2))
+
     def node_mean(self, values: Tensor) -> Tensor:
         return values.mean(1, keepdim=True)
 

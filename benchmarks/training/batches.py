@@ -1,7 +1,7 @@
 """Batches of equally long data sets from the prior, prepared as a fit prepares them."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
@@ -18,17 +18,21 @@ LENGTHS = {
     (16, 64): 18,
     (64, 300): 35,
     (300, 1500): 32,
-    (1500, 6000): 10,
-    (6000, 40_000): 7,
+    (1500, 6000): 12,
+    (6000, 40_000): 9,
 }
 _POINTS, _MOST_CURVES = 12_000, 72  # in a batch
-_USES, _WAITING = 3, 200  # of each batch; batches that wait for their next use
+_CROPPED = 30  # a twin is shifted by one point in so many, at most
+_USES, _WAITING = 4, 300  # of each batch; batches that wait for their next use
 _Prepared = TypeVar("_Prepared")
 
 
 @dataclass(frozen=True, eq=False)
 class Batch:
+    """With a `shift`, each odd data set is the one before it, seen that many points further on."""
+
     draws: list[Draw]
+    shift: int
     x: Array
     slid: Array
     step: Array
@@ -40,27 +44,39 @@ class Batch:
         return Series(self.stacked("y") - self.slid, self.x, self.slid, self.step)
 
 
-def simulate(points: int, count: int, rng: Generator) -> Batch:
+def simulate(points: int, count: int, shift: int, rng: Generator) -> Batch:
     """Draw `count` data sets; one whose values are all equal cannot be fitted."""
     draws: list[Draw] = []
     while len(draws) < count:
-        draws += [one] if np.ptp((one := draw(points, rng)).y) > 0 else []
+        whole = draw(points + shift, rng)
+        views = [_cropped(whole, slice(start, start + points)) for start in sorted({0, shift})]
+        draws += views if all(np.ptp(one.y) > 0 for one in views) else []
     x = np.array([np.arange(float(points)) if one.x is None else one.x for one in draws])
     slid = [None if one.x is None else slides(one.x, one.y) for one in draws]
     offsets = np.array([np.zeros(points) if one is None else one for one in slid])
-    return Batch(draws, x, offsets, np.array([[rounding_step(one.y)] for one in draws]))
+    return Batch(draws, shift, x, offsets, np.array([[rounding_step(one.y)] for one in draws]))
+
+
+def _cropped(one: Draw, kept: slice) -> Draw:
+    along_x = {name: getattr(one, name) for name in ("x", "y", "f", "sd", "relative_sd")}
+    return replace(one, **{name: v[kept] for name, v in along_x.items() if v is not None})
 
 
 def endless(
-    prepare: Callable[[Batch], _Prepared], rng: Generator
+    prepare: Callable[[Batch], _Prepared], rng: Generator, twins: float
 ) -> Iterator[tuple[_Prepared, float]]:
-    """Yield batches with their weights, each a few times: to make one costs as much as a step."""
+    """Yield batches with their weights, each a few times: to make one costs as much as a step.
+
+    A share `twins` of those that are long enough to crop hold two crops of each data set.
+    """
     waiting: list[tuple[_Prepared, float]] = []
     while True:
         points = round(log_uniform(rng, *pick(rng, LENGTHS)))
         count = int(np.clip(_POINTS // points, 1, _MOST_CURVES))
+        most = points // _CROPPED
+        shift = int(rng.integers(1, most + 1)) if most and rng.random() < twins else 0
         # At full weight, the noisy gradients of a few long curves would drown the others.
-        batch = prepare(simulate(points, count, rng)), (count / _MOST_CURVES) ** (1 / 3)
+        batch = prepare(simulate(points, count, shift, rng)), (count / _MOST_CURVES) ** (1 / 3)
         yield batch
         waiting += [batch] * (_USES - 1)
         while len(waiting) > _WAITING:

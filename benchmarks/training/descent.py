@@ -14,6 +14,7 @@ from wavecred.bayes.network.passes import Shape
 
 _RATE, _DECAY = 1.6e-3, 0.02
 _MOMENTUM, _MEMORY = 0.95, 0.99
+_FIRST_SIZES = {"offset": 0, "out": 0.03, "back": 0.3, "gates": 0.3}
 _REFRESH = 25  # steps between eigendecompositions
 _AVERAGED = 800  # steps
 _REPORT = 60  # seconds between reports and checkpoints
@@ -27,8 +28,10 @@ def initial_weights(
         return {k: torch.tensor(v, requires_grad=True) for k, v in np.load(checkpoint).items()}
     weights = {}
     for name, (rows, columns) in shape.weights().items():
-        size = {"offset": 0, "out": 0.03, "back": 0.3}.get(name.rpartition("_")[2], 0.7)
+        size = _FIRST_SIZES.get(name.rpartition("_")[2], 0.7)
         values = rng.standard_normal((rows, columns)) * size / np.sqrt(rows)
+        if name.endswith("gates_offset"):
+            values[:, columns // 2 :] = 1  # so that each product starts near its first factor
         weights[name] = torch.tensor(values, dtype=torch.float32, requires_grad=True)
     return weights
 

@@ -11,10 +11,11 @@ from training.backend import TORCH
 from training.batches import Batch
 from wavecred.bayes.network.periodogram import band_edges
 from wavecred.bayes.network.series import WAVELETS, Series
-from wavecred.bayes.noise.reader import read
+from wavecred.bayes.noise.reader import Reading, read
 from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.frame import level_gains
 
+TWINS = 0.7  # the share of batches on which two crops of a curve must be read alike
 _FAR_OUT = 4.5  # sds
 
 
@@ -30,6 +31,7 @@ class Truth:
     correlated: Tensor
     glitches: Tensor
     on_peaks: Tensor
+    shift: int
 
 
 def prepare(batch: Batch) -> Truth:
@@ -52,7 +54,7 @@ def prepare(batch: Batch) -> Truth:
     on_peaks = grows & (sizes > np.median(sizes, axis=1, keepdims=True) + 1) & (series.height > 0)
     changing = np.ptp(sizes, axis=1) > 0.3
     truths = sizes, bands, changing, correlated, series.turned(far), on_peaks
-    return Truth(series, relative, *map(TORCH.constant, truths))
+    return Truth(series, relative, *map(TORCH.constant, truths), batch.shift)
 
 
 def loss(weights: dict[str, Tensor], truth: Truth) -> tuple[Tensor, dict[str, float]]:
@@ -82,7 +84,39 @@ def loss(weights: dict[str, Tensor], truth: Truth) -> tuple[Tensor, dict[str, fl
     # Where the smooth part of the size wins, the growing part would get no gradient of its own.
     peaks = (_robust(said.growing - truth.sizes) * truth.on_peaks).sum(1)
     record["peaks"] = (peaks := (peaks / (3 + truth.on_peaks.sum(1))).mean()).item()
-    return sum(scores) + 5 * peaks + 3 * kinds[0] + 2 * kinds[1] + kinds[2], record
+    unsteady = _disagreement(said, truth, applies) if truth.shift else torch.zeros(())
+    record["unsteady"] = unsteady.item()
+    return sum(scores) + 5 * peaks + 3 * kinds[0] + 2 * kinds[1] + kinds[2] + unsteady, record
+
+
+def _disagreement(said: Reading, truth: Truth, applies: list[Tensor]) -> Tensor:
+    """Return how far the readings of two crops of each data set differ."""
+    series, shift = truth.series, truth.shift
+    order = torch.from_numpy(series.turned(np.indices(series.y.shape)[1]).copy())
+    log_unit = TORCH.constant(np.log(np.abs(series.unit)))
+
+    def apart(values: Tensor) -> Tensor:
+        return values[::2] - values[1::2]
+
+    def apart_along_x(values: Tensor) -> Tensor:
+        values = values.gather(1, order)
+        return values[::2, shift:] - values[1::2, :-shift]
+
+    errors = [
+        _robust(apart(said.constant + log_unit))[:, 0],
+        _robust(apart_along_x(said.changing + log_unit)).mean(1),
+        _band_errors(apart(said.bands) / 2),
+    ]
+    sizes = sum(
+        share[::2] * 3 * torch.log1p(error * torch.exp(-2 * doubt[::2]) / 3)
+        for error, doubt, share in zip(errors, said.doubts.detach().T, applies, strict=True)
+    )
+    kinds = sum(
+        _robust(apart(4 * torch.tanh(odds / 4)))
+        for odds in (said.correlated_odds, said.changing_odds)
+    )
+    glitches = (apart_along_x(said.glitch_odds.sigmoid()) ** 2).sum(1) / (1 + order.shape[1] / 500)
+    return (sizes + 1.5 * kinds + 8 * glitches).mean()
 
 
 def _robust(error: Tensor) -> Tensor:

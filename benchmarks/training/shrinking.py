@@ -31,9 +31,9 @@ _MISSES, _MISSES_IF_LONG, _MISSES_IF_HIDDEN, _SHORT = 0.045, 0.03, 0.08, 450
 _HIDDEN = ("autoregressive", "slow", "ringing")
 _HELD_AT_HALF = 0.51  # the share that the 50% band should hold
 _LENGTH_GROUPS = (14, 45, 140, 450, 2000)  # their upper ends
-_PRICES = (4.2, 3.1, 2.55, 3.0, 5.2, 5.0)  # of a miss in each group, against the band's log width
+_PRICES = (5.0, 3.2, 2.9, 2.9, 4.6, 6.5)  # of a miss in each group, against the band's log width
 # Factors on those prices. They are high for the families whose faint features are easily dropped.
-_FAMILY_PRICES = {"echoes": 3.0, "flawed": 2.7, "transients": 2.0, "rippled": 2.3, "weak": 1.7}
+_FAMILY_PRICES = {"echoes": 2.4, "flawed": 2.4, "transients": 2.3, "rippled": 1.6, "weak": 1.85}
 _FAMILY_PRICES |= {"steps": 1.3, "humming": 1.2, "cusps": 2.0, "lines": 1.1, "mixed": 0.8}
 _OTHER_FAMILIES = 0.55
 _NARROW = 0.3  # in sds of the noise; to make a band narrower still gains the user little
@@ -42,7 +42,8 @@ _FOCUS = 20  # on the worst point; with less, a band grows wide everywhere to sp
 _SHARPNESS = 10  # of the smooth stand-in for a miss
 # Weights in the loss, where the log of the band's width has 1.
 _ERROR, _SLOPE_ERROR, _LEVEL_SCORE, _SLOPE_SCORE, _HALF_BAND = 0.8, 0.1, 0.4, 0.2, 1.0
-_SLOPE_EXCESS = 0.2
+_SLOPE_EXCESS, _UNSTEADY = 0.2, 3.0
+TWINS = 0.3  # the share of batches on which two crops of a curve must get equally wide bands
 _STATED = {"nothing": 70, "sigma": 7, "white": 5, "all": 18}
 
 
@@ -76,17 +77,19 @@ class Case:
     true_sd: Array
     counts: Tensor
     groups: list[tuple[str, str]]
+    twins: bool
 
 
 def prepare(reader: Weights, rng: Generator, batch: Batch) -> Case:
     """Read each curve's noise, with as much stated as a user might."""
-    series, stated = batch.series(), [pick(rng, _STATED) for _ in batch.draws]
-    given = [_given(one, what, rng) for one, what in zip(batch.draws, stated, strict=True)]
-    sds, statements = zip(*given, strict=True)
+    seeds = rng.integers(2**63, size=len(batch.draws))
+    users = list(map(np.random.default_rng, seeds[::2].repeat(2) if batch.shift else seeds))
+    series, stated = batch.series(), [pick(user, _STATED) for user in users]
+    sds, statements = zip(*map(_given, batch.draws, stated, users), strict=True)
     found = find_noise(series, np.array(sds), list(statements), reader)
     noises = [
-        _measured(one, rng) if what == "all" else result.noise
-        for one, what, result in zip(batch.draws, stated, found, strict=True)
+        _measured(one, user) if what == "all" else result.noise
+        for one, what, user, result in zip(batch.draws, stated, users, found, strict=True)
     ]
     glitches = np.array([result.glitches for result in found])
     f, sd, y = batch.stacked("f") - batch.slid, batch.stacked("sd"), series.y
@@ -99,7 +102,8 @@ def prepare(reader: Weights, rng: Generator, batch: Batch) -> Case:
     ]
     values = series.turned((y - f) / series.unit)
     data = _Remembered(series, noises)
-    return Case(data, values, series.size(sd), TORCH.constant(series.turned(counts)), groups)
+    counts = TORCH.constant(series.turned(counts))
+    return Case(data, values, series.size(sd), counts, groups, twins=batch.shift > 0)
 
 
 def _given(one: Draw, stated: str, rng: Generator) -> tuple[Array, Statement]:
@@ -172,10 +176,12 @@ class Loss:
             + _SLOPE_SCORE * _score(error.detach().diff() ** 2, steps[:, 1:])
             + _HALF_BAND * torch.maximum(_HELD_AT_HALF * at_half, (_HELD_AT_HALF - 1) * at_half)
         )
+        apart = width[::2] - width[1::2] if case.twins else torch.zeros(1)
+        unsteady = (torch.sqrt(apart**2 + 0.1**2) - 0.1).mean()
         record = {"width": width.mean().item(), "error": squared.mean().item()}
         record |= {"missed": missed.mean(), "held at half": (worst < half).float().mean().item()}
         record |= {"log dof": said.dof.log().mean().item(), "slope": slope_ratio.mean().item()}
-        return total.mean(), record
+        return total.mean() + _UNSTEADY * unsteady, record | {"unsteady": 10 * unsteady.item()}
 
     def _prices(self, case: Case, missed: Array) -> Tensor:
         points = case.data.series.tree.points
@@ -187,7 +193,7 @@ class Loss:
             # Bounded, since some things cannot be told apart at any width worth having.
             for name, allowed, least, most in (
                 ("all", usual, -0.2, 0.1),
-                (noise, _MISSES_IF_HIDDEN if hidden else usual, -0.25, 0.7),
+                (noise, _MISSES_IF_HIDDEN if hidden else usual, -0.25, 1.0),
             ):
                 price = self.log_prices[length, name] + rate * (miss - allowed) * (self.steps > 300)
                 self.log_prices[length, name] = min(max(price, least), most)

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from wavecred.bayes.network.jumps import jump_scores
-from wavecred.bayes.network.periodogram import Periodogram
+from wavecred.bayes.network.periodogram import Periodogram, band_edges
 from wavecred.bayes.network.series import Series
 from wavecred.bayes.sampling.spacing import slides
+from wavecred.wavelets.frame import frame
 
 
 def scores(y, tier):
@@ -45,6 +46,31 @@ def test_a_strong_cycle_is_a_line_and_leaves_the_limit_on_the_noise_alone():
     assert ((limits > 3.2) & (limits < 10)).all()
     assert found.lines.sum() == pytest.approx(30**2 / 2, rel=0.02)
     assert found.lines.argmax() == int(2 * np.log2(0.5 * 6 * np.pi))
+
+
+@pytest.mark.parametrize("points", [6, 7, 45, 1000])
+def test_each_band_has_the_median_of_its_own_ordinates(points):
+    y, depth = np.random.default_rng(points).normal(size=points).cumsum(), frame(points).depth
+    taper, k = np.hanning(points + 1)[1:-1], np.arange(1, points // 2 + 1)
+    steps = (np.diff(y) - np.average(np.diff(y), weights=taper)) * taper / np.linalg.norm(taper)
+    waves = np.exp(2j * np.pi / points * np.outer(k, np.arange(points - 1)))
+    power = np.abs(waves @ steps / (1 - waves[:, 1])) ** 2
+    edges, found = band_edges(depth) * points, Periodogram.of(y, depth)
+    for band, level in enumerate(found.level):
+        if (own := np.sort(power[(edges[band + 1] <= k) & (k < edges[band])])).size:
+            assert np.exp(level) == pytest.approx(own[own.size // 2] / np.log(2))
+
+
+def test_a_steep_trend_does_not_pass_for_slow_noise():
+    t, noise = np.linspace(0, 1, 2000), np.random.default_rng(3).normal(size=2000)
+    plain, tilted = (Periodogram.of(y, 10).level for y in (noise, noise + 1e6 * t))
+    np.testing.assert_allclose(tilted, plain, atol=1e-6)
+
+
+def test_steps_that_drift_leave_the_periodogram_alone():
+    i, y = np.arange(500.0)[None], np.random.default_rng(4).normal(size=(1, 500))
+    even, drifting = (Series(y, x).periodograms[0].level for x in (i, i + i**3 / 1e6))
+    np.testing.assert_allclose(drifting, even)
 
 
 def test_values_slide_along_a_real_slope_but_not_along_noise():

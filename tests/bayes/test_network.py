@@ -1,12 +1,14 @@
 """What the networks' design guarantees, whatever their weights."""
 
+from itertools import combinations
+
 import numpy as np
 import pytest
 
 from wavecred.bayes.network import passes
-from wavecred.bayes.network.backend import fitted
+from wavecred.bayes.network.backend import NUMPY, fitted
 from wavecred.bayes.network.series import Series
-from wavecred.bayes.network.tiers import Tiers
+from wavecred.bayes.network.tiers import Tiers, siblings
 from wavecred.bayes.noise import reader
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.population.shapes import shape
@@ -39,6 +41,14 @@ def test_packing_loses_nothing(points):
     unpacked = tree.unpack(tree.pack(levels, tree.empty(2, 3), 1), 1)
     for level, back in zip(levels[:-1], unpacked, strict=False):
         np.testing.assert_allclose(back, level, rtol=1e-6)
+
+
+@pytest.mark.parametrize("count", [1, 2, 7, 8])
+def test_any_nodes_get_their_own_children(count):
+    children, nodes = np.arange(float(count))[None, :, None], count // 2 + 1
+    for start, stop in combinations(range(nodes + 1), 2):
+        expected = (2 * np.arange(start, stop)[:, None] + [-1, 0]).clip(0, count - 1)
+        np.testing.assert_array_equal(siblings(children, slice(start, stop), NUMPY)[0], expected)
 
 
 def test_blocks_and_batches_change_nothing(monkeypatch):

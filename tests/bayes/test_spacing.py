@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from rates import assert_rate
 
 import wavecred as wc
 from wavecred.bayes.population.shapes import midpoints, shape
@@ -18,11 +19,16 @@ def test_the_band_runs_through_a_gap_and_widens_there():
     fit = wc.fit(np.where(hidden, np.nan, Y))
     band = fit.band()
     width = band.upper - band.lower
-    assert band.lower[285] < F[285] < band.upper[285]
     assert width[285] > 2 * np.median(width)
     draws = fit.sample(3000, rng=1)
     assert np.median(draws.std(axis=0)[hidden] / fit.std[hidden]) == pytest.approx(1, abs=0.1)
     assert band.contains(draws).mean() == pytest.approx(0.95, abs=0.02)
+
+
+def test_the_band_holds_all_through_a_gap():
+    noise, hidden = np.random.default_rng(3).normal(size=(40, 600)), (T > 0.4) & (T < 0.55)
+    held = [wc.fit(y).band().contains(F) for y in np.where(hidden, np.nan, F + noise)]
+    assert_rate(held, at_least=0.92)
 
 
 def test_step_variances_between_samples_match_the_draws():

@@ -10,6 +10,7 @@ from scipy.signal import savgol_coeffs
 import wavecred as wc
 from wavecred.bayes.population.shapes import shape
 
+EXAMPLES = Path(__file__).parents[2] / "examples/data"
 N = 800
 T = np.arange(N)
 CURVES = [shape(name, N, 6) for name in ("smooth", "blocks", "peaks")] * 8
@@ -30,6 +31,7 @@ NOISES = {
     "heavy": lambda rng: rng.standard_t(3, N),
     "rising": lambda rng: np.geomspace(0.3, 3, N) * rng.normal(size=N),
     "six decades": lambda rng: np.geomspace(1e-3, 1e3, N) * rng.normal(size=N),
+    "wild end": lambda rng: (1 + (60 / (T + 3)) ** 2) * filtered(np.ones(3), rng),
     "burst": lambda rng: np.where(np.abs(T - 500) < 10, 8, 1) * rng.normal(size=N),
 }
 
@@ -70,6 +72,16 @@ def test_the_size_and_correlation_are_found(name, lag_one):
     assert np.median([fit.sigma for fit in fits]) == pytest.approx(1, rel=0.2)
 
 
+@pytest.mark.parametrize("name", ["autoregressive", "held", "heavy"])
+def test_the_digits_of_a_file_do_not_change_the_band(name):
+    rng, ratios = np.random.default_rng(10), []
+    for f in CURVES[:9]:
+        y = f + NOISES[name](rng)
+        printed = wc.fit(y.round(2), x=(0.363 * T).round(2))
+        ratios.append(width(printed).mean() / width(wc.fit(y)).mean())
+    assert np.median(np.abs(np.log(ratios))) < 0.02
+
+
 def test_a_stated_correlation_gives_the_right_size():
     rng = np.random.default_rng(4)
     sizes = [wc.fit(f + filtered(np.ones(11), rng), noise="ma:11").sigma[0] for f in CURVES]
@@ -97,8 +109,20 @@ def test_waves_are_not_noise(periods):
     assert_rate(np.abs(np.log(sizes)) < 0.3, at_least=0.85)
 
 
+@pytest.mark.parametrize("name", ["nile.csv", "co2.csv", "OO_comma.txt"])
+def test_cropping_a_real_curve_barely_changes_the_width(name):
+    curve = wc.read(EXAMPLES / name)
+    most = curve.x.size // 40
+    shared, widths = curve.x[most + 5 : -most - 5], []
+    for first in range(0, most + 1, max(most // 8, 1)):
+        kept = slice(first, curve.x.size - most + first)
+        fit = wc.fit(curve.y[kept], x=curve.x[kept])
+        widths.append(width(fit)[np.isin(fit.x, shared)].mean())
+    assert max(widths) < 1.3 * min(widths)
+
+
 def test_a_real_yearly_cycle_is_not_noise():
-    fit = wc.fit(wc.read(Path(__file__).parents[2] / "examples/data/co2.csv"))
+    fit = wc.fit(wc.read(EXAMPLES / "co2.csv"))
     assert len(fit.features().peaks) >= 38
     assert np.median(width(fit)) < 7  # 10 if the cycle were doubted as noise
 
