@@ -78,6 +78,10 @@ def cusp_on_an_edge(t: Array) -> Array:
     return 20 * np.sqrt(np.abs(t - 0.4)) + 20 * expit((t - 0.4) / 0.02)
 
 
+def lone_line(t: Array) -> Array:
+    return 3 * t + 7 * np.exp(-0.5 * ((t - 0.37) * t.size / 1.3) ** 2)
+
+
 @dataclass(frozen=True)
 class Data:
     """Values around the truth `f`, the noise's sd, and the options that go with them."""

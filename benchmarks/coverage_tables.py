@@ -17,6 +17,7 @@ from coverage_cases import (
     WHITE,
     Data,
     cusp_on_an_edge,
+    lone_line,
 )
 from real_curves import real_curves
 from scipy.stats import gmean
@@ -145,6 +146,7 @@ def prior(study: Study) -> None:
 def others(study: Study) -> None:
     named = {name: (curve, 1000) for name, curve in (OTHERS | STRANGE).items()}
     named["a cusp on a steep edge, 20,000 points"] = cusp_on_an_edge, 20_000
+    named["a 7σ line 3 samples wide, 20,000 points"] = lone_line, 20_000
     results = study.cases([partial(WHITE, *case) for case in named.values()], 200)
     cells = zip(named, results["0.95"], results["width"], strict=True)
     rows = [[name, f"{coverage:.2f}", f"{width:.3g}"] for name, coverage, width in cells]
