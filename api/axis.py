@@ -19,7 +19,7 @@ class Axis:
     origin: np.datetime64 | np.timedelta64 | None = None
 
     @staticmethod
-    def of(x: NDArray[Any]) -> "Axis":
+    def of(x: NDArray[Any]) -> Axis:
         return Axis(x.min() if x.dtype.kind in "mM" else None)
 
     def numbers(self, x: NDArray[Any]) -> Array:

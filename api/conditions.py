@@ -170,7 +170,7 @@ def sup_self_similarity(
     k = np.arange(y.size) + (space is None)
     j = np.unique(levels[: seen.size])[1:]
     N = k[np.searchsorted(levels, j)]
-    judged = judged_range(start, N.max(initial=0), variance is not None)[0] <= N
+    judged = judged_range(start, int(N.max(initial=0)), variance is not None)[0] <= N
     values = np.pad(seen, (0, y.size - seen.size))
     heights = np.array([np.abs(functions.synthesise(values * (levels >= l))).max() for l in j])
     norm = holder_constant(values, levels, beta)

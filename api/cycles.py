@@ -70,7 +70,7 @@ def opened(
     if slope:
         score = rise_about(x, score, period, period / 48)
     score = score - (0 if slope else np.median(score))
-    lowest = -score.min() > score.max() if lowest is None else lowest
+    lowest = bool(-score.min() > score.max()) if lowest is None else lowest
     cut, stays = turns_to_open(x, -score if lowest else score, period)
     if cut == 0:
         return view

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.figure import Figure
 
 from wavecred.axis import spell
 from wavecred.bands.critical.values import standard_deviation
@@ -30,10 +32,8 @@ from wavecred.results.band import Band
 from wavecred.results.base import Result
 from wavecred.view import View, view_of
 from wavecred.wavelets.arrays import Array, read_only
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
+lazy from wavecred.plots import groups, style
+lazy from wavecred.plots.groups import plot_groups
 
 
 def difference(
@@ -203,8 +203,6 @@ class Difference(Result):
         self, level: float = 0.95, *, width: Width | None = None, **look: Unpack[Look]
     ) -> Figure:
         """Return both panels of `plot` as a figure to save, without pyplot or a display."""
-        from wavecred.plots import groups, style
-
         figure = style.new_figure(groups.SIZE)
         self._panels(self.departures(level, width=width), figure, look)
         return figure
@@ -213,8 +211,6 @@ class Difference(Result):
         return repr(self.departures())
 
     def _panels(self, found: Departures, figure: Figure | None, look: Look) -> Axes:
-        from wavecred.plots.groups import plot_groups
-
         bands = [fit.band(found.band.level) for fit in (self.a, self.b)]
         return plot_groups(bands, self.names, found.plot, figure, look)
 

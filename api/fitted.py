@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from html import escape
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+lazy from matplotlib.axes import Axes
 
 from wavecred.bands.critical.values import sd_of_draws
 from wavecred.curve import MAX_POINTS, Curve
@@ -34,11 +35,8 @@ from wavecred.results.noise import FitNoise
 from wavecred.results.summary import summarise
 from wavecred.view import View
 from wavecred.wavelets.arrays import Array, Indices, Seed, read_only
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-    from wavecred.sets.balls import Ball
+lazy from wavecred.sets.balls import Ball
+lazy from wavecred.sets.on_curves import curve_ball, holder_band, ray_band
 
 _MOST_DRAWN_VALUES = 500_000_000
 
@@ -159,20 +157,14 @@ class Fit(Result):
         for a sequence. A fit of logs has its balls in logs. For this and the two bands that come
         from it, see section 2 of R. Nickl's discussion, doi:10.1214/14-AOS1270.
         """
-        from wavecred.sets.on_curves import curve_ball
-
         return curve_ball(self._view, kind, level, **options)
 
     def holder_band(self, gamma: float, bound: float, level: float = 0.95, **options: Any) -> Band:
         """Return Castillo and Nickl's band for a curve of known Hölder smoothness and bound."""
-        from wavecred.sets.on_curves import holder_band
-
         return holder_band(self._view, gamma, bound, level, **options)
 
     def ray_band(self, level: float = 0.95, **options: Any) -> Band:
         """Return Ray's adaptive band."""
-        from wavecred.sets.on_curves import ray_band
-
         return ray_band(self._view, level, **options)
 
     def averaged_band(self, width: Width, level: float = 0.95) -> AveragedBand:

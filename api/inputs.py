@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+lazy import pandas as pd
 
 from wavecred.curve import MAX_POINTS, Curve
 from wavecred.wavelets.arrays import Array, Mask
@@ -162,8 +163,6 @@ def _unboxed(values: Any) -> Any:
 
 def _times(array: NDArray[Any], name: str) -> NDArray[Any]:
     """Return dates, periods, durations and ISO text as numpy's times, and all else as it is."""
-    import pandas as pd
-
     objects = (array.astype(str) if array.dtype.kind == "S" else array).astype(object)
     kind = pd.api.types.infer_dtype(objects)
     if kind == "period":

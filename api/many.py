@@ -6,7 +6,7 @@ import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NoReturn, TypeVar, overload
+from typing import Any, NoReturn, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,8 +16,6 @@ from wavecred.fitted import Fit
 from wavecred.fitting import fit
 from wavecred.inputs import columns
 from wavecred.parallel import run_all
-
-_Name = TypeVar("_Name")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +45,9 @@ class FailedFit:
 
 
 @overload
-def fit_many(
-    curves: Mapping[_Name, Any], x: Any = None, **options: Any
-) -> dict[_Name, Fit | FailedFit]: ...
+def fit_many[Name](
+    curves: Mapping[Name, Any], x: Any = None, **options: Any
+) -> dict[Name, Fit | FailedFit]: ...
 @overload
 def fit_many(
     curves: ArrayLike | Iterable[Any], x: Any = None, **options: Any

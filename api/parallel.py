@@ -7,15 +7,16 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from numbers import Integral
 from threading import current_thread, main_thread
-from typing import Any, TypeVar
+from typing import Any
+lazy from multiprocessing import resource_tracker
+
+lazy from joblib import Parallel, delayed, effective_n_jobs
+lazy from joblib.parallel import get_active_backend
 
 from wavecred.progress import progress
 
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
-
-def run_all(
+def run_all[Task, Result](
     work: Callable[[Task], Result], tasks: Sequence[Task], n_jobs: int | None, unit: str
 ) -> list[Result]:
     """Return ``[work(task) for task in tasks]``, computed on joblib's active backend."""
@@ -23,9 +24,6 @@ def run_all(
         raise ValueError(f"the number of jobs must be 1 or more, or -1 for every core: {n_jobs!r}")
     if len(tasks) == 1:
         return [work(tasks[0])]
-    from joblib import Parallel, delayed, effective_n_jobs
-    from joblib.parallel import get_active_backend
-
     calls = (delayed(work)(task) for task in tasks)
     # joblib batches quick tasks by itself. Memory maps would hand workers read-only arrays.
     if not get_active_backend()[0].supports_return_generator:
@@ -53,8 +51,6 @@ def _workers_deaf_to_interrupts() -> Iterator[None]:
     if current_thread() is not main_thread() or handler is None or os.name != "posix":
         yield
         return
-    from multiprocessing import resource_tracker
-
     resource_tracker.ensure_running()  # its start would unblock the signal
     held = []
     signal.signal(signal.SIGINT, lambda number, _: held.append(number))
@@ -68,6 +64,6 @@ def _workers_deaf_to_interrupts() -> Iterator[None]:
         signal.raise_signal(signal.SIGINT)
 
 
-def _cancel(pending: Generator[Any, None, None]) -> None:
+def _cancel(pending: Generator[Any]) -> None:
     with warnings.catch_warnings(action="ignore"):  # joblib warns of the results that go unused
         pending.close()

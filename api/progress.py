@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+lazy from tqdm import tqdm
+
 _DELAY_SECONDS = 1.0
 _LONG_CURVE = 10_000  # shorter ones are done before the clock would show
 
@@ -14,8 +16,6 @@ def progress(total: int, unit: str) -> Any:
 
     It shows only when standard error is a terminal and the work lasts, and erases itself.
     """
-    from tqdm import tqdm
-
     return tqdm(total=total, unit=f" {unit}", delay=_DELAY_SECONDS, disable=None, leave=False)
 
 
@@ -29,8 +29,6 @@ def waiting(doing: str, points: int) -> Iterator[None]:
 
     def tick() -> None:
         if not done.wait(_DELAY_SECONDS):
-            from tqdm import tqdm
-
             with tqdm(desc=doing, bar_format="{desc} {elapsed}", disable=None, leave=False) as bar:
                 while not done.wait(_DELAY_SECONDS):
                     bar.refresh()

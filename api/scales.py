@@ -2,7 +2,6 @@
 
 import warnings
 from numbers import Real
-from typing import TypeAlias
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from wavecred.bayes.scale import Scale
 from wavecred.view import View
 from wavecred.wavelets.arrays import Array
 
-Bounds: TypeAlias = tuple[float | None, float | None] | None
+type Bounds = tuple[float | None, float | None] | None
 
 _CONTRADICTION = 6.0  # posterior sds
 

@@ -51,13 +51,13 @@ class View(Immutable):
     scale: Scale = _PLAIN
     logs: Inference | None = None
     period: float | None = None
-    parts: "tuple[View, View] | None" = None
+    parts: tuple[View, View] | None = None
     notes: tuple[tuple[str, str], ...] = ()
 
     @staticmethod
     def of(
         inference: Inference, curve: Curve, scale: Scale = _PLAIN, axis: Axis | None = None
-    ) -> "View":
+    ) -> View:
         """Return the view on the curve's own x, from the first sample to the last.
 
         The inference is of ``scale.forward(curve.y)`` against x on `axis`, by default the curve's.
@@ -73,7 +73,7 @@ class View(Immutable):
         super().__setstate__(state | {"curve": with_read_only_arrays(state["curve"])})
 
     @cached_property
-    def fitted(self) -> "View":
+    def fitted(self) -> View:
         """This view on the scale of the fit, where the law is symmetric; `scale.back` returns."""
         if self.logs is None:
             return replace(self, scale=_PLAIN) if self.scale.is_bounded else self

@@ -23,7 +23,7 @@ class Derived(Inference):
     @staticmethod
     def like(
         source: Inference, samples: Observations, x: Array, law: Callable[[Array], FittedPosterior]
-    ) -> "Derived":
+    ) -> Derived:
         """Return the inference with the options of `source`, and a posterior that stands on `x`."""
         given = {field.name: getattr(source, field.name) for field in fields(Inference)}
         given |= {"samples": samples, "posterior": law(x), "posterior_x": x}

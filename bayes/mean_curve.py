@@ -54,7 +54,7 @@ class Average:
     rounding: Array
 
     @staticmethod
-    def of(x: Array, curves: Array, bias: Array | None = None) -> "Average":
+    def of(x: Array, curves: Array, bias: Array | None = None) -> Average:
         """Average a table with two or more values a column; all may be off by about `bias`."""
         measured = np.isfinite(curves).sum(axis=0)
         step = rounding_step(curves[:8][np.isfinite(curves[:8])])
@@ -74,7 +74,7 @@ class Average:
         rounding = np.where(spread.variance * counts < step**2 / 12, step**2 / 12, 0)
         return Average(y, spread, counts * 1.0, counts / measured, rounding)
 
-    def __sub__(self, other: "Average") -> "Average":
+    def __sub__(self, other: Average) -> Average:
         """Return the difference from an independent mean, with Welch's degrees of freedom."""
         few, many = sorted((self, other), key=lambda average: average.spread.dof)
         total = few.spread.variance + many.spread.variance

@@ -79,7 +79,7 @@ class Posterior(Protocol):
         """Where half the draws take an outlier as real. The moments above leave that out."""
 
     @property
-    def first_reading(self) -> "Posterior":
+    def first_reading(self) -> Posterior:
         """The law in which every outlier is a glitch."""
 
     @property

@@ -34,12 +34,12 @@ class Prepared:
     sized: bool
 
     @staticmethod
-    def of(means: Means, step: float, sized: bool) -> "Prepared":
+    def of(means: Means, step: float, sized: bool) -> Prepared:
         slid = slides(means.x, means.y)
         slid = np.zeros(means.y.size) if slid is None else slid
-        least = (means.sd.min() if sized else np.sqrt(means.scatter.mean())) / 1000
+        least = float(means.sd.min() if sized else np.sqrt(means.scatter.mean())) / 1000
         # The mean of several rounded rows is finer than their step.
-        finer = step / means.counts.mean()
+        finer = step / float(means.counts.mean())
         series = Series((means.y - slid)[None], means.x[None], slid[None], finer, least=least)
         return Prepared(means, series, slid, step, sized)
 

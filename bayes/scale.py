@@ -60,7 +60,8 @@ class Scale:
         scores = np.linspace(-6, 6, _NODES)
         weights = np.exp(-(scores**2) / 2) / np.exp(-(scores**2) / 2).sum()
         centre, spread = mean[bent], sd[bent]
-        middle, first, second = self.back(centre), 0.0, 0.0
+        middle = self.back(centre)
+        first = second = np.zeros_like(middle)
         for score, weight in zip(scores, weights, strict=True):
             off = self.back(centre + score * spread) - middle
             first, second = first + weight * off, second + weight * off**2

@@ -131,9 +131,8 @@ def _shortened(field: Field, dof: float, lags: Array, alike: Array) -> Field:
             continue
         each = USUAL_LEVEL ** (1 / stretches)
         wiggles = np.sqrt((1 - steady) * max(normal**2 - student(np.inf, each) ** 2, 4))
-        bounds.append(
-            np.sqrt(steady) * student(dof, each) + wiggles * student(dof) / student(np.inf)
-        )
+        bound = np.sqrt(steady) * student(dof, each) + wiggles * student(dof) / student(np.inf)
+        bounds.append(float(bound))
     if min(bounds) >= least:
         return field
     lengths = field.length * np.geomspace(0.02, 1, 6)
@@ -217,7 +216,7 @@ class WithShared(PosteriorDefaults):
     field: Field
 
     @staticmethod
-    def of(inner: FittedPosterior, shared: Spread) -> "WithShared":
+    def of(inner: FittedPosterior, shared: Spread) -> WithShared:
         return WithShared(inner, *pool(shared, inner.variance))
 
     @property

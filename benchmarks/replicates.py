@@ -25,7 +25,7 @@ import wavecred as wc
 from wavecred.bayes.population.shapes import shape
 from wavecred.wavelets.arrays import Array
 
-Generator = np.random.Generator
+type Generator = np.random.Generator
 TABLES_OF_SCANS: dict[str, Callable[[Any], Any]] = {
     "erp": lambda t: t[t.Condition == "Failure"].pivot_table("uV", "Subject", "ms"),
     "MultiMelt": lambda t: t.filter(like="HPRT").T,
@@ -44,7 +44,7 @@ class Scans:
     sd: Array
 
     @staticmethod
-    def of(name: str, scans: Array) -> "Scans":
+    def of(name: str, scans: Array) -> Scans:
         middle = np.median(scans, axis=0)
         spread = np.median(np.abs(scans - middle), axis=0)
         calm = np.where(np.abs(scans - middle) > 15 * spread, middle, scans)

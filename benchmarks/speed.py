@@ -3,7 +3,7 @@
 Times are CPU time on one thread, except in the table of workers.
 """
 
-from tables import print_table, seconds  # isort: skip  (it sets the threads before numpy loads)
+from tables import print_table, seconds, timed_rows  # isort: skip  (it sets threads before numpy)
 
 import argparse
 import compileall
@@ -27,11 +27,12 @@ from scipy.stats import gmean
 
 import wavecred as wc
 from wavecred import bands, bayes, wavelets
-from wavecred.bayes.population.shapes import SUITE, midpoints, shape
+from wavecred.bayes.population.shapes import SUITE, shape
 from wavecred.commands import main
 from wavecred.wavelets.arrays import Array
 
 COMMAND = str(Path(sys.executable).with_name("wavecred"))
+PEERS_PYTHON = Path(__file__).parents[1] / "build/peers/bin/python"
 RNG = np.random.default_rng(2027)
 LENGTHS = (30, 200, 5000, 200_000)
 QUICK = 0.1  # seconds; a quicker call is timed again, as its first may have loaded something
@@ -42,37 +43,17 @@ def _wavecred(y: Array) -> tuple[Array, Array]:
     return band.estimate, (band.upper - band.lower) / 2
 
 
-def _pygam(y: Array) -> tuple[Array, Array]:
-    from pygam import LinearGAM, s
-
-    x = midpoints(y.size)
-    lower, upper = LinearGAM(s(0, n_splines=100)).fit(x, y).confidence_intervals(x, 0.95).T
-    return (lower + upper) / 2, (upper - lower) / 2
+def _ours(data: Array) -> Array:
+    return np.array([np.concatenate(row) for row in timed_rows(_wavecred, data)])
 
 
-def _skimage(y: Array) -> tuple[Array, Array]:
-    from skimage.restoration import denoise_wavelet
-
-    return denoise_wavelet(y, wavelet="sym8"), np.full(y.size, np.nan)
-
-
-def _in_python(method: Callable[[Array], tuple[Array, Array]], data: Array) -> Array:
-    """Return a row for each curve: seconds, then the estimate, then the half-width."""
-    method(data[0])
-    rows = []
-    for y in data:
-        start = time.process_time()
-        result = method(y)
-        rows.append(np.concatenate([[time.process_time() - start], *result]))
-    return np.array(rows)
-
-
-def _mgcv(data: Array, noise: str = "white") -> Array:
+def _peer(program: str | Path, script: str, option: str, data: Array) -> Array:
+    """Run a script that gives each curve a row: seconds, the estimate, then the half-width."""
     with tempfile.TemporaryDirectory() as folder:
         given, returned = Path(folder, "in"), Path(folder, "out")
         data.tofile(given)
-        script = Path(__file__).with_name("mgcv_band.R")
-        subprocess.run(["Rscript", script, given, returned, str(data.shape[1]), noise], check=True)
+        arguments = given, returned, str(data.shape[1]), option
+        subprocess.run([program, Path(__file__).with_name(script), *arguments], check=True)
         return np.fromfile(returned).reshape(len(data), -1)
 
 
@@ -84,20 +65,22 @@ def _noise(size: tuple[int, ...], correlation: float) -> Array:
 
 
 def peers() -> None:
-    if not shutil.which("Rscript"):
-        sys.exit("The peers need R and mgcv: apt-get install r-cran-mgcv")
+    if not (shutil.which("Rscript") and PEERS_PYTHON.exists()):
+        sys.exit("Install the peers first, as docs/benchmarks.md says.")
+    mgcv = partial(_peer, "Rscript", "mgcv_band.R")
+    in_python = partial(_peer, PEERS_PYTHON, "python_peers.py")
     methods = {
-        "wavecred": partial(_in_python, _wavecred),
-        "mgcv, sup-t band": _mgcv,
-        "pyGAM, pointwise interval": partial(_in_python, _pygam),
-        "scikit-image, no band": partial(_in_python, _skimage),
+        "wavecred": _ours,
+        "mgcv, sup-t band": partial(mgcv, "white"),
+        "pyGAM, pointwise interval": partial(in_python, "pygam"),
+        "scikit-image, no band": partial(in_python, "skimage"),
     }
     for points, repeats, correlation in ((1000, 15, 0), (1000, 8, 0.6), (50_000, 2, 0)):
         truths = np.repeat([shape(name, points, sd) for name, sd in SUITE], repeats, axis=0)
         data = truths + _noise(truths.shape, correlation)
         results = {name: method(data) for name, method in methods.items()}
         if correlation:
-            results["mgcv, told that the noise is AR(1)"] = _mgcv(data, "ar1")
+            results["mgcv, told that the noise is AR(1)"] = mgcv("ar1", data)
         rows = []
         for name, result in results.items():
             error, reach = result[:, 1 : points + 1] - truths, result[:, points + 1 :]

@@ -1,17 +1,15 @@
 """The array types that every layer shares."""
 
 from copy import copy
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[np.floating[Any]]
-Indices: TypeAlias = NDArray[np.integer[Any]]
-Mask: TypeAlias = NDArray[np.bool_]
-Seed: TypeAlias = int | np.random.Generator | np.random.SeedSequence | None
-
-_T = TypeVar("_T")
+type Array = NDArray[np.floating[Any]]
+type Indices = NDArray[np.integer[Any]]
+type Mask = NDArray[np.bool_]
+type Seed = int | np.random.Generator | np.random.SeedSequence | None
 
 
 class Immutable:
@@ -25,7 +23,7 @@ class Immutable:
         vars(self).update({name: read_only(value) for name, value in state.items()})
 
 
-def read_only(value: _T) -> _T:
+def read_only[T](value: T) -> T:
     """Return an array as a view that refuses writing, and anything else as it is."""
     if not isinstance(value, np.ndarray):
         return value
@@ -34,7 +32,7 @@ def read_only(value: _T) -> _T:
     return view
 
 
-def with_read_only_arrays(record: _T) -> _T:
+def with_read_only_arrays[T](record: T) -> T:
     """Return a copy of a dataclass that is not `Immutable` itself."""
     copied = copy(record)
     vars(copied).update({name: read_only(value) for name, value in vars(record).items()})

@@ -73,7 +73,7 @@ class Basis:
         self.points, self.wavelet = points, wavelet
         self._steps: list[FilterStep | Rows] = [*filter_steps(points, wavelet)]
         degrees = max(3, points >> (len(self._steps) + 1))
-        polynomials = legvander(np.linspace(-1, 1, points), degrees - 1).T
+        polynomials: Array = legvander(np.linspace(-1, 1, points), degrees - 1).T
         for step in self._steps:
             polynomials = step.split(polynomials)[0]
         self._steps += polynomial_steps(polynomials)

@@ -168,6 +168,7 @@ def _offsets(scale: int) -> Indices:
 @lru_cache(maxsize=256)
 def _kernel(scale: int, blocks: int, scaling: bool, lag: int) -> Array:
     unit, nothing = np.eye(blocks)[_BLOCKS_BEFORE % blocks], np.zeros(blocks)
+    detail: Array | None
     psi, detail = (unit, nothing) if scaling else (nothing, unit)
     while psi.size < blocks * scale:
         psi, detail = pywt.idwt(psi, detail, SPREADING_WAVELET, "periodization"), None

@@ -25,7 +25,8 @@ class Waves:
     def variance(self, variances: Array) -> Array:
         """Return Σ v_k e_k(t)², by the double-angle formula."""
         doubled = self._sum(variances, multiple=2).real
-        return np.asarray(np.maximum(variances.sum() + (-doubled if self.sine else doubled), 0))
+        total = variances.sum() + (-doubled if self.sine else doubled)
+        return total.clip(0)
 
     def envelope(self, half_widths: Array) -> Array:
         """Return Σ h_k |e_k(t)|. On the grid, |e_k| repeats in k with twice the points' period."""
@@ -45,9 +46,10 @@ class Waves:
         if size > period:  # frequencies beyond the grid's fold back onto it
             terms = _padded(terms, size + -size % period)
             terms = terms.reshape(*weights.shape[:-1], -1, period).sum(axis=-2)
-        cell = np.arange(self.points)
+        angles = (1 if self.sine else 0.5) * (np.arange(self.points) + 0.5)
+        phases = np.exp(turn * angles)
         waves = np.fft.ifft(terms, period, norm="forward")[..., : multiple * self.points : multiple]
-        return np.asarray(waves * np.exp(turn * (1 if self.sine else 0.5) * (cell + 0.5)))
+        return waves * phases
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,6 +18,7 @@ from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from threading import current_thread, main_thread
 from typing import Any, NoReturn
+lazy from importlib.metadata import version
 
 _SUBCOMMANDS = [
     "fit",
@@ -45,8 +46,6 @@ class _Parser(argparse.ArgumentParser):
 
 class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
-        from importlib.metadata import version
-
         print("wavecred", version("wavecred"))
         parser.exit()
 

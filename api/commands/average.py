@@ -3,6 +3,7 @@
 import argparse
 
 from wavecred.commands import options, shared_steps
+lazy from wavecred.files.band_table import band_table
 
 
 def register(subparsers: options.Subparsers) -> None:
@@ -17,8 +18,6 @@ def register(subparsers: options.Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from wavecred.files.band_table import band_table
-
     outputs = shared_steps.checked_outputs(args, args.file)
     fit = shared_steps.read_and_fit(args)
     band = fit.averaged_band(args.width, args.level)

@@ -2,15 +2,13 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from matplotlib.figure import Figure
 
 import wavecred as wc
 from wavecred.commands import options, shared_steps
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-    from wavecred.curve import Curve
+lazy from wavecred.curve import Curve
+lazy from wavecred.plots.sets import clouds_figure
 
 
 def register(subparsers: options.Subparsers) -> None:
@@ -49,16 +47,14 @@ def run(args: argparse.Namespace) -> None:
         fit, args.level, candidate=candidate, small=args.small, draws=args.draws
     )
 
-    def figure() -> "Figure":
-        from wavecred.plots.sets import clouds_figure
-
+    def figure() -> Figure:
         return clouds_figure(comparison.clouds(), options.look(args))
 
     outputs.write(comparison.table, figure)
     shared_steps.report(args, outputs, comparison, fit)
 
 
-def _candidate(args: argparse.Namespace, in_file: bool) -> "Curve":
+def _candidate(args: argparse.Namespace, in_file: bool) -> Curve:
     if in_file:
         return wc.read(args.candidate, decimal=args.decimal, dates=args.dates)
     try:

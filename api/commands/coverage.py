@@ -1,15 +1,19 @@
 """``wavecred coverage``: how often the band holds a known curve."""
 
 import argparse
-from typing import TYPE_CHECKING, Any
+from typing import Any
+lazy from pathlib import Path
+
+lazy import numpy as np
+lazy from matplotlib.figure import Figure
 
 import wavecred as wc
 from wavecred.commands import model_options, options
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-    from wavecred.studies.results import Coverage
+lazy from wavecred.bayes.population.shapes import SHAPES, SUITE
+lazy from wavecred.files.output import Outputs
+lazy from wavecred.plots import style
+lazy from wavecred.progress import progress
+lazy from wavecred.studies.results import Coverage, columns
 
 _REGIONS = "band pointwise l2 ellipsoid multiscale small-ellipsoid small-multiscale ray honest"
 
@@ -53,10 +57,6 @@ def register(subparsers: options.Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from wavecred.files.output import Outputs
-    from wavecred.progress import progress
-    from wavecred.studies.results import columns
-
     outputs = Outputs.checked(args.out, args.plot, args.truths)
     if args.period is not None:
         raise ValueError("coverage compares fits with the truth along x, so it takes no --period")
@@ -89,12 +89,6 @@ def _regions(given: list[str]) -> list[str]:
 
 def _cases(truth: str, args: argparse.Namespace) -> list[tuple[str, dict[str, Any]]]:
     """Return a name and the keywords for `wavecred.coverage`, for each curve that `truth` means."""
-    from pathlib import Path
-
-    import numpy as np
-
-    from wavecred.bayes.population.shapes import SHAPES, SUITE
-
     if truth == "suite" or truth in SHAPES:
         sigma = args.sigma or 1.0
         shapes = [(truth, args.sd or 3.0)]
@@ -118,9 +112,7 @@ def _cases(truth: str, args: argparse.Namespace) -> list[tuple[str, dict[str, An
     return [(truth, {"f": curve.y[known], "x": curve.x[known], "sigma": noise})]
 
 
-def _report(rows: "list[tuple[str, Coverage]]") -> str:
-    import numpy as np
-
+def _report(rows: list[tuple[str, Coverage]]) -> str:
     names, results = zip(*rows, strict=True)
     first = results[0]
     is_band = np.isfinite(first.width)
@@ -146,11 +138,7 @@ def _report(rows: "list[tuple[str, Coverage]]") -> str:
     return "\n".join(lines)
 
 
-def _figure(by_region: "list[list[tuple[str, Coverage]]]") -> "Figure":
-    import numpy as np
-
-    from wavecred.plots import style
-
+def _figure(by_region: list[list[tuple[str, Coverage]]]) -> Figure:
     names, count = [name for name, _ in by_region[0]], len(by_region)
     figure = style.new_figure((style.SIZE[0], 1.5 + (0.15 + 0.1 * count) * len(names)))
     ax = figure.add_subplot()

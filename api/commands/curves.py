@@ -1,17 +1,17 @@
 """Reading the curves that a command is given, and gathering replicates into groups."""
 
+from __future__ import annotations  # or the dataclass would load what its fields name
+
 import argparse
 import os
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 from wavecred.commands import complain, model_options, options
-
-if TYPE_CHECKING:
-    from wavecred.curve import Curve
-    from wavecred.files.reading import Unreadable
+lazy from wavecred.curve import Curve
+lazy from wavecred.files.reading import Unreadable, read_each
 
 _MOST_LISTED = 6
 
@@ -20,7 +20,7 @@ _MOST_LISTED = 6
 class Replicates:
     """The curves of one group, by their names."""
 
-    curves: "dict[str, Curve]"
+    curves: dict[str, Curve]
 
     @property
     def description(self) -> str:
@@ -29,18 +29,16 @@ class Replicates:
         return f"{len(names)} replicates ({listed}). The first: {self.curves[names[0]].description}"
 
 
-Measured: TypeAlias = "Curve | Replicates"
+type Measured = Curve | Replicates
 
 
 def read_all(
     paths: Sequence[str], args: argparse.Namespace, columns: list[str] | None = None
-) -> "tuple[dict[str, Measured], list[str]]":
+) -> tuple[dict[str, Measured], list[str]]:
     """Return what is to be fitted, by distinct names, and a message for each that is unreadable.
 
     `columns` stands in for --y.
     """
-    from wavecred.files.reading import Unreadable
-
     found: list[tuple[str, Measured]] = []
     failures: list[str] = []
     if model_options.has_replicates(args):
@@ -73,7 +71,7 @@ def read_all(
 
 def read_or_refuse(
     paths: Sequence[str], args: argparse.Namespace, columns: list[str] | None = None
-) -> "dict[str, Measured]":
+) -> dict[str, Measured]:
     """Return `read_all`'s curves, if every one of them is readable."""
     found, failures = read_all(paths, args, columns)
     if failures:
@@ -89,9 +87,7 @@ def spelled(name: str, args: argparse.Namespace) -> str:
 
 def _read(
     path: str, args: argparse.Namespace, columns: list[str] | None, *, every: bool = False
-) -> "dict[Hashable, Curve | Unreadable]":
-    from wavecred.files.reading import read_each
-
+) -> dict[Hashable, Curve | Unreadable]:
     reading = options.reading(args)
     reading["y"] = columns or args.y or (None if every else ())
     return read_each(path, by=[*(args.by or ()), *(args.replicate or ())], **reading)
@@ -101,8 +97,6 @@ def _groups(
     paths: Sequence[str], args: argparse.Namespace, columns: list[str] | None
 ) -> dict[str, Replicates]:
     """A curve's name is its --by values, its --replicate values, and its block and column."""
-    from wavecred.files.reading import Unreadable
-
     (twice, count), *_ = Counter(map(os.path.realpath, paths)).most_common()
     if count > 1:
         raise ValueError(f"{twice} is given twice, but replicates must be separate measurements")

@@ -1,20 +1,22 @@
 """``wavecred fit``: a band for each curve in one or more files."""
 
+from __future__ import annotations  # or the class would load what its fields name
+
 import argparse
-from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
+
+lazy from matplotlib.figure import Figure
 
 from wavecred.commands import complain, options, shared_steps
 from wavecred.commands.curves import Measured, read_all, spelled
 from wavecred.commands.model import Model
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-    from wavecred.commands.seasons import Seasons
-    from wavecred.files.band_table import Table
-    from wavecred.results.band import Band
+lazy from wavecred.commands.grids import parse_grid
+lazy from wavecred.commands.seasons import Seasons
+lazy from wavecred.files.band_table import Table, band_table, stacked
+lazy from wavecred.parallel import run_all
+lazy from wavecred.plots.band import plot_panels, plot_seasons
+lazy from wavecred.results.band import Band
 
 _MOST_PANELS = 36
 _MOST_SUMMARIES = 36
@@ -40,26 +42,19 @@ def register(subparsers: options.Subparsers) -> None:
     parser.set_defaults(run=run)
 
 
-@dataclass(frozen=True)
-class _Fitted:
+class _Fitted(NamedTuple):
     """All that a worker sends back."""
 
-    band: "Band"
-    seasons: "Seasons | None"
+    band: Band
+    seasons: Seasons | None
     summary: str
 
-    def table(self, with_data: bool) -> "Table":
-        from wavecred.files.band_table import band_table
-
+    def table(self, with_data: bool) -> Table:
         parts = self.seasons.table() if self.seasons else {}
         return band_table(self.band, with_data=with_data) | parts
 
 
 def run(args: argparse.Namespace) -> int:
-    from wavecred.commands.grids import parse_grid
-    from wavecred.files.band_table import stacked
-    from wavecred.parallel import run_all
-
     outputs = shared_steps.checked_outputs(args, *args.files)
     grid = None if args.grid is None else parse_grid(args.grid)
     work = partial(_fit, model=Model.of(args), grid=grid, level=args.level)
@@ -79,7 +74,7 @@ def run(args: argparse.Namespace) -> int:
     if not fitted:
         raise ValueError("no curve could be fitted; the first: " * many + failures[0])
 
-    def table() -> "Table":
+    def table() -> Table:
         tables = {name: one.table(with_data=grid is None) for name, one in fitted.items()}
         return stacked(tables) if many else tables.popitem()[1]
 
@@ -97,8 +92,6 @@ def run(args: argparse.Namespace) -> int:
 
 def _fit(measured: Measured, model: Model, grid: Any, level: float) -> _Fitted | str:
     """Return the result, or the reason why there is none."""
-    from wavecred.commands.seasons import Seasons
-
     try:
         fit = model.fit(measured)
         shown = fit if grid is None else fit.at(grid)
@@ -108,9 +101,7 @@ def _fit(measured: Measured, model: Model, grid: Any, level: float) -> _Fitted |
         return str(error)
 
 
-def _figure(fitted: dict[str, _Fitted], args: argparse.Namespace) -> "Figure":
-    from wavecred.plots.band import plot_panels, plot_seasons
-
+def _figure(fitted: dict[str, _Fitted], args: argparse.Namespace) -> Figure:
     fitted = {spelled(name, args): one for name, one in fitted.items()}
     if args.season is None:
         return plot_panels({name: one.band for name, one in fitted.items()}, **options.look(args))

@@ -2,15 +2,14 @@
 
 import argparse
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import wavecred as wc
 from wavecred.commands import model_options
 from wavecred.commands.curves import Measured, Replicates
-
-if TYPE_CHECKING:
-    from wavecred.curve import Curve
-    from wavecred.fitted import Fit
+lazy from wavecred.curve import Curve
+lazy from wavecred.fitted import Fit
+lazy from wavecred.view import view_of
 
 
 @dataclass(frozen=True)
@@ -20,7 +19,7 @@ class Model:
     keywords: dict[str, Any]
 
     @classmethod
-    def of(cls, args: argparse.Namespace) -> "Model":
+    def of(cls, args: argparse.Namespace) -> Model:
         """Refuse options that clash, and read the blank."""
         keywords = model_options.model(args)
         if model_options.has_replicates(args):
@@ -28,11 +27,9 @@ class Model:
             return cls({"log": args.log, "bounds": keywords["bounds"], "outliers": outliers})
         return cls(keywords | {"blank": None if args.blank is None else _read_blank(args)})
 
-    def fit(self, measured: Measured) -> "Fit":
+    def fit(self, measured: Measured) -> Fit:
         """Return the fit, whose curve's description says all that was read."""
         if isinstance(measured, Replicates):
-            from wavecred.view import view_of
-
             view = view_of(wc.fit_replicates(measured.curves, **self.keywords))
             curve = replace(view.curve, description=measured.description)
             return wc.Fit(replace(view, curve=curve))
@@ -42,7 +39,7 @@ class Model:
         return wc.fit(measured, **self.keywords)
 
 
-def _read_blank(args: argparse.Namespace) -> "Curve":
+def _read_blank(args: argparse.Namespace) -> Curve:
     """Read a file laid out as the data are, or else one whose columns need no choice."""
     if args.y and len(args.y) == 1 and args.blank != "-":
         alike = {name: getattr(args, name) for name in ("x", "skip", "sheet", "decimal", "dates")}

@@ -1,12 +1,11 @@
 """Options that several subcommands share: each ``add_*`` has a function that reads them back."""
 
 import argparse
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
-if TYPE_CHECKING:
-    from wavecred.plots.look import Look
+lazy from wavecred.plots.look import Look
 
-Subparsers: TypeAlias = "argparse._SubParsersAction[Any]"
+type Subparsers = argparse._SubParsersAction[Any]
 
 
 def add_reading(parser: argparse.ArgumentParser, *, many: bool = False, by: bool = False) -> None:
@@ -87,7 +86,7 @@ def add_look(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def look(args: argparse.Namespace) -> "Look":
+def look(args: argparse.Namespace) -> Look:
     """Return the keywords for a result's ``plot``."""
     return {"logx": args.logx, "logy": args.logy, "reverse_x": args.reverse_x}
 

@@ -1,15 +1,15 @@
 """``wavecred quantity``: intervals for areas, and for the heights and positions of peaks."""
 
 import argparse
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import numpy as np
+lazy from matplotlib.axes import Axes
 
 from wavecred.commands import options, shared_steps
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-    from wavecred.files.output import Columns
-    from wavecred.results.interval import Interval
+lazy from wavecred.files.output import Columns, with_coarsest_unit
+lazy from wavecred.plots.quantities import plot_quantities
+lazy from wavecred.results.interval import Interval
 
 
 def register(subparsers: options.Subparsers) -> None:
@@ -46,21 +46,15 @@ def run(args: argparse.Namespace) -> None:
     peaks += [fit.peak(start, end, args.level, dip=True) for start, end in args.dip]
     intervals = [*areas, *(part for peak in peaks for part in (peak.height, peak.position))]
 
-    def draw(ax: "Axes") -> None:
-        from wavecred.plots.quantities import plot_quantities
-
+    def draw(ax: Axes) -> None:
         plot_quantities(fit.band(args.level), areas, peaks, ax)
 
     outputs.write(lambda: _table(intervals), shared_steps.one_panel(draw, options.look(args)))
     shared_steps.report(args, outputs, "\n".join(map(repr, intervals)), fit)
 
 
-def _table(intervals: "list[Interval]") -> "Columns":
-    import numpy as np
-
-    from wavecred.files.output import with_coarsest_unit
-
-    def cells(interval: "Interval") -> list[Any]:
+def _table(intervals: list[Interval]) -> Columns:
+    def cells(interval: Interval) -> list[Any]:
         values = np.array([interval.estimate, interval.lower, interval.upper])
         if values.dtype.kind == "m":
             values = values / np.timedelta64(1, "D")

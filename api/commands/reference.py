@@ -1,13 +1,10 @@
 """``wavecred reference``: where a curve leaves a threshold or a model curve."""
 
 import argparse
-from typing import TYPE_CHECKING
 
 import wavecred as wc
 from wavecred.commands import options, shared_steps
-
-if TYPE_CHECKING:
-    from wavecred.curve import Curve
+lazy from wavecred.curve import Curve
 
 
 def register(subparsers: options.Subparsers) -> None:
@@ -38,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
     shared_steps.report(args, outputs, departures, fit)
 
 
-def _reference(args: argparse.Namespace) -> "float | Curve":
+def _reference(args: argparse.Namespace) -> float | Curve:
     if args.column is not None:
         return wc.read(args.file, **options.reading(args) | {"y": args.column, "error": None})
     if args.curve is not None:

@@ -20,7 +20,7 @@ class Seasons:
     places: Indices
 
     @classmethod
-    def of(cls, fit: Fit, level: float) -> "Seasons":
+    def of(cls, fit: Fit, level: float) -> Seasons:
         whole, cycle = view_of(fit), view_of(fit.cycle)
         assert cycle.period is not None
         seen = ~np.isnan(whole.curve.y)

@@ -2,20 +2,20 @@
 
 import argparse
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.figure import Figure
 
 from wavecred.commands import model_options, options
 from wavecred.commands.curves import read_or_refuse
 from wavecred.commands.model import Model
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
-
-    from wavecred.files.output import Columns, Outputs
-    from wavecred.fitted import Fit
-    from wavecred.plots.look import Look
-    from wavecred.questions.departures import Departures
+lazy from wavecred.files.band_table import band_table
+lazy from wavecred.files.output import Columns, Outputs
+lazy from wavecred.fitted import Fit
+lazy from wavecred.plots.look import Look
+lazy from wavecred.plots.style import axes_with, new_figure
+lazy from wavecred.questions.departures import Departures
 
 
 def add_question(
@@ -55,10 +55,8 @@ def add_width(parser: argparse.ArgumentParser, meaning: str, *, required: bool) 
     parser.add_argument("--width", required=required, help=f"{meaning}, {units}")
 
 
-def checked_outputs(args: argparse.Namespace, *inputs: str | None) -> "Outputs":
+def checked_outputs(args: argparse.Namespace, *inputs: str | None) -> Outputs:
     """Check the options that need no data, before any work starts."""
-    from wavecred.files.output import Outputs
-
     inputs += (*getattr(args, "others", ()), args.blank)
     if getattr(args, "part", None) and args.season is None:
         raise ValueError("--part needs --season")
@@ -67,7 +65,7 @@ def checked_outputs(args: argparse.Namespace, *inputs: str | None) -> "Outputs":
     return Outputs.checked(args.out, args.plot, filter(None, inputs))
 
 
-def read_and_fit(args: argparse.Namespace) -> "Fit":
+def read_and_fit(args: argparse.Namespace) -> Fit:
     """Return the fit of the one curve, or group of replicates, that a question is about."""
     if args.others and not args.pool:
         raise ValueError("this command takes one file; if these are replicates, give --pool")
@@ -81,16 +79,14 @@ def read_and_fit(args: argparse.Namespace) -> "Fit":
     return part_of(model.fit(measured), args)
 
 
-def part_of(fit: "Fit", args: argparse.Namespace) -> "Fit":
+def part_of(fit: Fit, args: argparse.Namespace) -> Fit:
     return {"trend": fit.trend, "cycle": fit.cycle}[args.part] if args.part else fit
 
 
-def one_panel(draw: Callable[["Axes"], Any], look: "Look | None" = None) -> Callable[[], "Figure"]:
+def one_panel(draw: Callable[[Axes], Any], look: Look | None = None) -> Callable[[], Figure]:
     """Turn a result's ``plot`` into the figure that `Outputs.write` asks for."""
 
-    def figure() -> "Figure":
-        from wavecred.plots.style import axes_with, new_figure
-
+    def figure() -> Figure:
         made = new_figure()
         ax = axes_with(made.add_subplot(), look or {})
         draw(ax)
@@ -100,17 +96,15 @@ def one_panel(draw: Callable[["Axes"], Any], look: "Look | None" = None) -> Call
     return figure
 
 
-def departures_table(departures: "Departures") -> "Columns":
+def departures_table(departures: Departures) -> Columns:
     """Return the band's columns, the reference, and the side of it that the band is on."""
-    from wavecred.files.band_table import band_table
-
     return band_table(departures.band) | {
         "reference": departures.reference,
         "side": departures.side,
     }
 
 
-def report(args: argparse.Namespace, outputs: "Outputs", answer: object, *fits: "Fit") -> None:
+def report(args: argparse.Namespace, outputs: Outputs, answer: object, *fits: Fit) -> None:
     """Print what was read and assumed, the answer, and the files that were written."""
     for fit in fits:
         outputs.say(f"{fit.curve.description}\n{fit}\n")

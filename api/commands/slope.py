@@ -1,12 +1,12 @@
 """``wavecred slope``: the slope's band, the steepest point, and crossings."""
 
 import argparse
-from typing import TYPE_CHECKING
+
+lazy from matplotlib.figure import Figure
 
 from wavecred.commands import options, shared_steps
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+lazy from wavecred.plots import style
+lazy from wavecred.plots.quantities import plot_crossings
 
 
 def register(subparsers: options.Subparsers) -> None:
@@ -45,10 +45,7 @@ def run(args: argparse.Namespace) -> None:
     steepest = fit.steepest(level=args.level, relative=args.relative)
     crossings = [fit.crossing(value, args.level, last=args.last) for value in args.crossing]
 
-    def figure() -> "Figure":
-        from wavecred.plots import style
-        from wavecred.plots.quantities import plot_crossings
-
+    def figure() -> Figure:
         look = options.look(args)
         made = style.new_figure((style.SIZE[0], 5.6))
         top, bottom = made.subplots(2, sharex=True)

@@ -1,20 +1,18 @@
 """Bands as the columns of a table."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wavecred.files.output import with_coarsest_unit
+lazy from wavecred.results.band import Band
 
-if TYPE_CHECKING:
-    from wavecred.results.band import Band
-
-Table: TypeAlias = dict[str, NDArray[Any]]
+type Table = dict[str, NDArray[Any]]
 
 
-def band_table(band: "Band", *, with_data: bool = False) -> Table:
+def band_table(band: Band, *, with_data: bool = False) -> Table:
     """Return x, estimate, lower and upper.
 
     `with_data`, for a band on its curve's own x, adds y (the mean, where x is tied) and a flag

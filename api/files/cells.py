@@ -107,7 +107,7 @@ class Rows:
         numbered: Iterable[tuple[int, Sequence[Any]]],
         separator: str = "",
         source: Sequence[str] = (),
-    ) -> "Rows":
+    ) -> Rows:
         """Collect (line number, cells) pairs. Without a separator, cells may be floats."""
         cells: list[Any] = []
         starts, lines = [0], []
@@ -120,7 +120,7 @@ class Rows:
         kinds = classify(cells if separator else [c if type(c) is str else "0" for c in cells])
         return cls(flat, kinds, np.array(starts), np.array(lines, dtype=int), separator, source)
 
-    def part(self, start: int, stop: int) -> "Rows":
+    def part(self, start: int, stop: int) -> Rows:
         """Return the rows from `start` up to `stop`."""
         cells = slice(self.starts[start], self.starts[stop])
         return replace(

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import pandas as pd
 
 from wavecred.files.cells import CLOCK, DATE, DATE_PATTERN, MISSING, PLAIN, WORD
 from wavecred.files.table import Column
@@ -189,8 +190,6 @@ def _times_of_day(
     rows: NDArray[Any],
     notes: list[str],
 ) -> NDArray[np.timedelta64]:
-    import pandas as pd
-
     used = {zone for zone, time in zip(zones, times, strict=True) if time}
     if len(used) == 1 and (used.pop() or "x").isalpha():
         zones = (None,) * len(zones)  # one named zone throughout: the times stay as written

@@ -83,7 +83,7 @@ class Layout:
 
     @cached_property
     def _first_seen(self) -> dict[tuple[str, ...], int]:
-        return {tuple(self.rows.row(i)): i for i in np.flatnonzero(self.prose)[::-1]}
+        return {tuple(self.rows.row(i)): i for i in np.flatnonzero(self.prose)[::-1].tolist()}
 
     def is_repeat(self, index: int) -> bool:
         """Say whether a row of text, such as a header, has appeared before."""

@@ -10,17 +10,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO, TypeAlias
+from typing import Any, TextIO
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+lazy from matplotlib.figure import Figure
 
 from wavecred.progress import progress
+lazy from wavecred.plots import style
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-Columns: TypeAlias = Mapping[str, ArrayLike]
+type Columns = Mapping[str, ArrayLike]
 
 _SEPARATORS = {".csv": ",", ".txt": ",", ".tsv": "\t"}
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -38,7 +37,7 @@ class Outputs:
     table_to_stdout: bool
 
     @classmethod
-    def checked(cls, table: str | None, plot: str | None, inputs: Iterable[str] = ()) -> "Outputs":
+    def checked(cls, table: str | None, plot: str | None, inputs: Iterable[str] = ()) -> Outputs:
         """Refuse paths that cannot be written or that name an input. A table of "-" is stdout."""
         taken = {Path(os.path.realpath(name)): "an input" for name in inputs if name != "-"}
         table_path = plot_path = None
@@ -57,7 +56,7 @@ class Outputs:
             with _writing("the summary"):
                 print(text, file=stream, flush=True)
 
-    def write(self, table: Callable[[], Columns], figure: Callable[[], "Figure"]) -> None:
+    def write(self, table: Callable[[], Columns], figure: Callable[[], Figure]) -> None:
         """Build whichever outputs were asked for, and put them in place once all are complete."""
         drafts = {
             path: path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
@@ -68,11 +67,9 @@ class Outputs:
             for draft in drafts.values():
                 cleanup.callback(draft.unlink, missing_ok=True)
             if self.plot:
-                from wavecred.plots.style import save
-
                 drawn = figure()
                 with _writing(self.plot):
-                    save(drawn, drafts[self.plot])
+                    style.save(drawn, drafts[self.plot])
             if self.table:
                 separator = _SEPARATORS.get(self.table.suffix.lower(), ",")
                 draft = drafts[self.table]

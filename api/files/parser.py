@@ -55,7 +55,7 @@ class Parser:
             if np.isin(column.kinds, (DATE, CLOCK)).any():
                 raise  # dates are surely meant as x, so their fault is the one to report
             return np.zeros(0)
-        return np.asarray(np.diff(values[~np.isnan(values)]), dtype=float)
+        return np.diff(values[~np.isnan(values)]).astype(float, copy=False)
 
     def curve(
         self,

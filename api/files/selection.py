@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import TypeAlias
 
 import numpy as np
 
@@ -25,8 +24,8 @@ from wavecred.files.header import is_unit
 from wavecred.files.table import Column, Table
 from wavecred.wavelets.arrays import Array
 
-Key: TypeAlias = str | int
-Steps: TypeAlias = Callable[[Column], Array]
+type Key = str | int
+type Steps = Callable[[Column], Array]
 
 _FEWEST_STEPS = 8  # fewer may be even by chance, as in a table of limits
 

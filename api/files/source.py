@@ -12,6 +12,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+lazy from charset_normalizer import from_bytes
+
 MAX_BYTES = 250_000_000
 MAX_ROWS = 5_000_000
 MAX_CELLS = 25_000_000
@@ -78,8 +80,6 @@ def _unpacked(data: bytes) -> bytes:
 
 def decode(data: bytes) -> str:
     """Return the text, with Unix line ends."""
-    from charset_normalizer import from_bytes
-
     check_size(max(data.count(b"\n"), data.count(b"\r")), MAX_ROWS, "lines")
     match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf).best()
     text = str(match or "")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +14,8 @@ from wavecred.files.selection import Key, find
 from wavecred.files.table import Column, Table
 from wavecred.wavelets.arrays import Indices, Mask
 
-Where: TypeAlias = Mapping[Key, Any] | str | Sequence[str]
-Group: TypeAlias = tuple[Hashable, ...]
+type Where = Mapping[Key, Any] | str | Sequence[str]
+type Group = tuple[Hashable, ...]
 
 _COMPARISONS = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
 

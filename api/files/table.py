@@ -23,12 +23,12 @@ class Column:
     aliases: tuple[str, ...] = ()
 
     @classmethod
-    def of_numbers(cls, number: int, name: str, values: Array) -> "Column":
+    def of_numbers(cls, number: int, name: str, values: Array) -> Column:
         """Return a column whose lines are the places of its values."""
         kinds = np.where(np.isnan(values), MISSING, NUMBER).astype(np.uint8)
         return cls(number, name, values, kinds, np.arange(1, values.size + 1))
 
-    def take(self, rows: Indices | Mask | slice) -> "Column":
+    def take(self, rows: Indices | Mask | slice) -> Column:
         return replace(self, cells=self.cells[rows], kinds=self.kinds[rows], lines=self.lines[rows])
 
     @property
@@ -69,7 +69,7 @@ class Table:
     def separator(self) -> str:
         return self.rows.separator if self.rows else ""
 
-    def take(self, rows: Indices | Mask | slice, *notes: str) -> "Table":
+    def take(self, rows: Indices | Mask | slice, *notes: str) -> Table:
         """Return some of the rows, with notes on why."""
         columns = [column.take(rows) for column in self.columns]
         return replace(self, columns=columns, notes=[*self.notes, *notes])

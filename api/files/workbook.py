@@ -8,6 +8,8 @@ from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
+lazy import python_calamine as calamine
+
 from wavecred.files.cells import Rows, is_value, quoted
 from wavecred.files.layout import TABLE_ROWS
 from wavecred.files.search import find_tables
@@ -47,8 +49,6 @@ def read_workbook(data: bytes, sheet: str | int | None, skip: int) -> list[Table
 
 
 def _sheets(data: bytes, wanted: str | int | None, skip: int) -> dict[str, Rows]:
-    import python_calamine as calamine
-
     try:
         if zipfile.is_zipfile(io.BytesIO(data)):
             _check_archive(data)

@@ -6,6 +6,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+lazy import matplotlib.pyplot as plt
 
 from wavecred.plots import style
 from wavecred.plots.band import plot_band
@@ -24,8 +25,6 @@ def plot_groups(
 ) -> Axes:
     """Draw both panels, on a new pyplot figure by default, and return the lower one."""
     if figure is None:
-        import matplotlib.pyplot as plt
-
         figure = plt.figure(figsize=SIZE, layout="constrained")
     top, bottom = figure.subplots(2, sharex=True)
     axis: Any = {key: value for key, value in look.items() if key in ("logx", "logy", "reverse_x")}

@@ -35,17 +35,18 @@ def plot_noise(
     ax.plot(where[dots], sizes, "o", markersize=2.5, label="size of a residual", **faint)
     kept = extremes(where, sd)
     ax.plot(where[kept], sd[kept], color=colour, label=style.shown(look.get("label") or "noise"))
-    if "logy" not in look and sd.max() > 30 * sd.min():
+    least, most = float(sd.min()), float(sd.max())
+    if "logy" not in look and most > 30 * least:
         ax.set_yscale("log")
     if ax.get_yscale() == "log":
-        ax.set_ylim(sd.min() / 10, 5 * sd.max())
+        ax.set_ylim(least / 10, 5 * most)
     else:
-        ax.set_ylim(0, max(1.1 * sd.max(), min(1.05 * sizes.max(), 4 * sd.max())))
+        ax.set_ylim(0, max(1.1 * most, min(1.05 * float(sizes.max()), 4 * most)))
     style.label_axes(ax, names[0], f"sd of {names[1]}")
     style.legend_above(ax)
 
-    lags = max(2 * np.flatnonzero(np.abs(correlation) > 0.05)[-1], _FEWEST_LAGS)
-    lags = int(min(lags, x.size // 2)) + 1
+    lags = max(2 * int(np.flatnonzero(np.abs(correlation) > 0.05)[-1]), _FEWEST_LAGS)
+    lags = min(lags, x.size // 2) + 1
     power = np.abs(np.fft.rfft(residuals / sd, 2 * x.size)) ** 2
     found = np.fft.irfft(power)[:lags]
     beside.axhline(0, color=style.GREY, linewidth=0.5)

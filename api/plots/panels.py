@@ -46,7 +46,7 @@ def quiet_limits(lower: Array, upper: Array) -> tuple[float, float] | None:
     """Return limits for y that leave out a wild stretch, if it flattens the rest."""
     width = upper - lower
     quiet = width <= 5 * np.median(width)
-    low, high = lower[quiet].min(), upper[quiet].max()
+    low, high = float(lower[quiet].min()), float(upper[quiet].max())
     if not 0 < 8 * (high - low) < upper.max() - lower.min():
         return None
     return low - 0.1 * (high - low), high + 0.1 * (high - low)

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
+lazy import matplotlib.pyplot as plt
 
 from wavecred.plots import style
 from wavecred.plots.drawn_sets import Ball
@@ -81,8 +82,6 @@ def plot_cloud(clouds: Clouds, index: int, ax: Axes | None, look: Look) -> Axes:
 def plot_clouds(clouds: Clouds, ax: Axes | None, look: Look) -> Any:
     """Draw all the outlines on one Axes, or else a panel for each set."""
     if ax is None:
-        import matplotlib.pyplot as plt
-
         return _panels(clouds, plt.figure(figsize=_PANELS_SIZE, layout="constrained"), look)
     ax = style.axes_with(ax, look)
     x, zero = _curves(clouds, ax, look)

@@ -12,6 +12,7 @@ from matplotlib.colors import is_color_like, to_hex
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
+lazy import matplotlib.pyplot as plt
 
 from wavecred.axis import time_unit
 from wavecred.plots.look import Look
@@ -42,8 +43,6 @@ def axes_or_new(ax: Axes | None) -> Axes:
     """Return `ax`, or the axes of a new pyplot figure, which ``plt.show()`` will display."""
     if ax is not None:
         return ax
-    import matplotlib.pyplot as plt
-
     return plt.subplots(figsize=SIZE, layout="constrained")[1]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import date, timedelta
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,9 +15,9 @@ from wavecred.inputs import positions
 from wavecred.view import View
 from wavecred.wavelets.arrays import Array
 
-Width: TypeAlias = float | str | timedelta | np.timedelta64
-Place: TypeAlias = float | str | date | timedelta | np.datetime64 | np.timedelta64 | None
-Values: TypeAlias = ArrayLike | Callable[[NDArray[Any]], ArrayLike]
+type Width = float | str | timedelta | np.timedelta64
+type Place = float | str | date | timedelta | np.datetime64 | np.timedelta64 | None
+type Values = ArrayLike | Callable[[NDArray[Any]], ArrayLike]
 
 _DAYS = {"y": 365.2425, "mo": 365.2425 / 12, "w": 7, "d": 1, "h": 1 / 24}
 _DAYS |= {"min": 1 / 1440, "s": 1 / 86_400, "ms": 1 / 86_400_000}
@@ -67,7 +67,7 @@ def values_at(f: Values, x: NDArray[Any], name: str, curve: Curve | None = None)
 def _number(value: Any) -> float:
     try:
         return np.nan if np.iscomplexobj(value) else float(value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return np.nan
 
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from numbers import Real
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import numpy as np
+lazy from matplotlib.axes import Axes
 
 from wavecred.bands.critical.values import (
     check_level,
@@ -19,9 +20,7 @@ from wavecred.plots.look import Look
 from wavecred.questions.bands import simultaneous_band
 from wavecred.results.interval import Interval
 from wavecred.view import View
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+lazy from wavecred.plots.quantities import plot_crossings
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -40,8 +39,6 @@ class Crossing(Interval):
 
     def plot(self, ax: Axes | None = None, **look: Unpack[Look]) -> Axes:
         """Draw the fit with the value and the interval, and return the axes."""
-        from wavecred.plots.quantities import plot_crossings
-
         band = simultaneous_band(self.view, self.level)
         return plot_crossings(band, [(self.value, self)], ax, **look)
 

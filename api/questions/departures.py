@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import numpy as np
+lazy from matplotlib.axes import Axes
 
 from wavecred.alignment import interpolated
 from wavecred.curve import Curve
@@ -17,9 +18,7 @@ from wavecred.results.band import Band
 from wavecred.results.findings import Finding, Findings
 from wavecred.view import View
 from wavecred.wavelets.arrays import Array, Indices
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+lazy from wavecred.plots.questions import plot_departures
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,10 +42,8 @@ class Departures(Findings):
     side: Indices
     reference_name: str
 
-    def plot(self, ax: "Axes | None" = None, **look: Unpack[Look]) -> "Axes":
+    def plot(self, ax: Axes | None = None, **look: Unpack[Look]) -> Axes:
         """Draw the band, the reference and the stretches, and return the axes."""
-        from wavecred.plots.questions import plot_departures
-
         return plot_departures(self, ax, **look)
 
     def __repr__(self) -> str:

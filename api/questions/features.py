@@ -1,9 +1,10 @@
 """The rises, falls, peaks and dips that the data establish."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import numpy as np
+lazy from matplotlib.axes import Axes
 
 from wavecred.bands.critical.values import check_level
 from wavecred.bands.features.established import established_features
@@ -13,9 +14,7 @@ from wavecred.questions.bands import simultaneous_band
 from wavecred.results.findings import Finding, Findings
 from wavecred.view import View
 from wavecred.wavelets.arrays import Array
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+lazy from wavecred.plots.questions import plot_features
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,10 +44,8 @@ class Features(Findings):
     def dips(self) -> tuple[Finding, ...]:
         return self._of_kind("dip")
 
-    def plot(self, ax: "Axes | None" = None, **look: Unpack[Look]) -> "Axes":
+    def plot(self, ax: Axes | None = None, **look: Unpack[Look]) -> Axes:
         """Draw the fit with each feature's interval, and return the axes."""
-        from wavecred.plots.questions import plot_features
-
         return plot_features(simultaneous_band(self.view, self.level), self.found, ax, **look)
 
     def _sizes(self) -> Array:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any, Unpack, overload
+from typing import Any, Unpack, overload
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from matplotlib.axes import Axes
 
 from wavecred.axis import spell
 from wavecred.bands.critical.values import check_level
@@ -24,9 +25,7 @@ from wavecred.results.interval import SUFFIXES, Interval
 from wavecred.results.listings import listing, listing_as_html, plus_minus, rounded, shown_rows
 from wavecred.view import View
 from wavecred.wavelets.arrays import Array
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+lazy from wavecred.plots.peaks import plot_peaks
 
 _MEASURES = "position", "height", "fwhm", "area"
 _NOTES = {
@@ -127,8 +126,6 @@ class PeakTable(Result):
 
     def plot(self, ax: Axes | None = None, **look: Unpack[Look]) -> Axes:
         """Draw the fit with each baseline, label the largest peaks, and return the axes."""
-        from wavecred.plots.peaks import plot_peaks
-
         ends = np.array([line.ends for line in self._lines]).reshape(-1, 2)
         base = np.array([line.base for line in self._lines]).reshape(-1, 2)
         band, baselines = (

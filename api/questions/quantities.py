@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from matplotlib.axes import Axes
 
 from wavecred.axis import spell
 from wavecred.bands.critical.values import check_level
@@ -22,9 +23,7 @@ from wavecred.results.base import Result
 from wavecred.results.interval import Interval, joined_table
 from wavecred.view import View
 from wavecred.wavelets.arrays import Array, Seed
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+lazy from wavecred.plots.quantities import plot_quantities
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -35,10 +34,8 @@ class Area(Interval):
     end: Any
     view: View
 
-    def plot(self, ax: "Axes | None" = None, **look: Unpack[Look]) -> "Axes":
+    def plot(self, ax: Axes | None = None, **look: Unpack[Look]) -> Axes:
         """Draw the fit with the area shaded, and return the axes."""
-        from wavecred.plots.quantities import plot_quantities
-
         return plot_quantities(simultaneous_band(self.view, self.level), [self], [], ax, **look)
 
 
@@ -56,10 +53,8 @@ class Peak(Result):
         """Return one row: height and position, each also as NAME_lower and NAME_upper."""
         return joined_table(height=self.height, position=self.position)
 
-    def plot(self, ax: "Axes | None" = None, **look: Unpack[Look]) -> "Axes":
+    def plot(self, ax: Axes | None = None, **look: Unpack[Look]) -> Axes:
         """Draw the fit with the two intervals as a cross, and return the axes."""
-        from wavecred.plots.quantities import plot_quantities
-
         band = simultaneous_band(self.view, self.height.level)
         return plot_quantities(band, [], [self], ax, **look)
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from matplotlib.axes import Axes
 
 from wavecred.axis import spell
 from wavecred.bands.critical.values import check_level
@@ -25,9 +26,7 @@ from wavecred.results.base import Result
 from wavecred.results.interval import Interval, joined_table
 from wavecred.view import View
 from wavecred.wavelets.arrays import Array, read_only
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+lazy from wavecred.plots.quantities import plot_quantities
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -124,8 +123,6 @@ class Steepest(Result):
 
     def plot(self, ax: Axes | None = None, **look: Unpack[Look]) -> Axes:
         """Draw the slope's band with the two intervals as a cross, and return the axes."""
-        from wavecred.plots.quantities import plot_quantities
-
         band = derivative(self._view, None, self._relative).band(self.slope.level)
         top = SimpleNamespace(position=self.position, height=self.slope)
         return plot_quantities(band, [], [top], ax, **look)

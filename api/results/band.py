@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+lazy from matplotlib.axes import Axes
 
 from wavecred.alignment import on_x
 from wavecred.curve import Curve
 from wavecred.plots.look import Look
 from wavecred.results.base import Result
 from wavecred.wavelets.arrays import Array, Indices
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+lazy from wavecred.plots.band import plot_band
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -68,8 +67,6 @@ class Band(Result):
 
     def plot(self, ax: Axes | None = None, **look: Unpack[Look]) -> Axes:
         """Draw the data, the estimate and the band, and return the axes."""
-        from wavecred.plots.band import plot_band
-
         return plot_band(self, ax, **look)
 
     def _caption(self) -> str:

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import Any, Self, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from matplotlib.axes import Axes
 
 from wavecred.axis import spell
 from wavecred.plots.look import Look
 from wavecred.results.base import Result
 from wavecred.results.listings import rounded
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+lazy from wavecred.plots.quantities import plot_interval
 
 SUFFIXES = "", "_lower", "_upper"
 
@@ -60,8 +59,6 @@ class Interval(Result):
 
     def plot(self, ax: Axes | None = None, **look: Unpack[Look]) -> Axes:
         """Draw the limits, over a histogram of any draws, and return the axes."""
-        from wavecred.plots.quantities import plot_interval
-
         return plot_interval(self, ax, **look)
 
     def __repr__(self) -> str:

@@ -54,5 +54,4 @@ def rounded(values: NDArray[Any], width: Any, digits: int = 3) -> NDArray[Any]:
 def plus_minus(limits: NDArray[Any]) -> str:
     """Spell an estimate, a lower and an upper limit by the larger of its two reaches."""
     reach = np.diff(limits[[1, 0, 2]]).max(keepdims=True)
-    estimate, reach = (spell(rounded(values, reach[0], 2))[0] for values in (limits[:1], reach))
-    return f"{estimate} ± {reach}"
+    return " ± ".join(spell(rounded(values, reach[0], 2))[0] for values in (limits[:1], reach))

@@ -5,18 +5,17 @@ from __future__ import annotations
 import textwrap
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from matplotlib.axes import Axes
 
 from wavecred.plots.look import Look
 from wavecred.results.base import Result
 from wavecred.view import View
 from wavecred.wavelets.arrays import Array, read_only
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+lazy from wavecred.plots.noise import plot_noise
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,8 +52,6 @@ class FitNoise(Result):
 
     def plot(self, ax: Axes | None = None, **look: Unpack[Look]) -> Axes:
         """Draw the sd along x over the residuals' sizes, with the correlation beside it."""
-        from wavecred.plots.noise import plot_noise
-
         view = self._view
         data, fitted = view.inference.samples, view.fitted.inference
         residuals = (fitted.samples.y - fitted.observed.mean) * data.row_sd / fitted.noise.sd

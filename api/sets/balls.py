@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+lazy from matplotlib.axes import Axes
 
 from wavecred.bands.sets.draws import draw_count, tally
 from wavecred.bands.sets.metrics import Metric
@@ -17,9 +18,7 @@ from wavecred.plots.look import Look
 from wavecred.sets.shown import PrintedResult, with_progress
 from wavecred.sets.spaces import Space
 from wavecred.wavelets.arrays import Array, Indices, Mask, read_only
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+lazy from wavecred.plots.sets import Clouds, plot_cloud, plot_coefficients
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -144,8 +143,6 @@ class Ball(PrintedResult):
         The map marks, by position and level, those that the limits show to be non-zero. It is the
         default for the multiscale ball alone.
         """
-        from wavecred.plots.sets import Clouds, plot_cloud, plot_coefficients
-
         space = self.space
         if not (self.kind != "multiscale" if cloud is None else cloud):
             return plot_coefficients(self, space.names[0], ax, look)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy from matplotlib.axes import Axes
 
 from wavecred.bands.critical.values import check_level
 from wavecred.bands.sets.draws import draw_count, tally
@@ -20,11 +21,7 @@ from wavecred.sets.building import make_balls
 from wavecred.sets.sequence import space_of
 from wavecred.sets.shown import PrintedResult, with_progress
 from wavecred.wavelets.arrays import Array, Mask, Seed
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-    from wavecred.plots.sets import Clouds
+lazy from wavecred.plots.sets import Clouds, plot_cloud, plot_clouds
 
 SETS = (*KINDS, "band")
 
@@ -144,8 +141,6 @@ class Comparison(PrintedResult):
         -------
         matplotlib Axes, or an array of them
         """
-        from wavecred.plots.sets import plot_cloud, plot_clouds
-
         if only is not None and only not in (*SETS, *self.names):
             raise ValueError(f"unknown set {only!r}: choose from {', '.join(SETS)}")
         curve = None if truth is None else np.asarray(truth, dtype=float)
@@ -157,8 +152,6 @@ class Comparison(PrintedResult):
 
     def clouds(self, truth: Array | None = None) -> Clouds:
         """Return what `plot` draws."""
-        from wavecred.plots.sets import Clouds
-
         band = self.band
         seen = self.names, band.x, band.estimate, band.x_name, band.y_name, vars(self)
         return Clouds(*seen, (band.lower, band.upper), truth, self.candidate, self.holds_candidate)

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
+lazy from matplotlib.axes import Axes
 
 from wavecred.plots.look import Look
 from wavecred.sets.shown import PrintedResult
 from wavecred.wavelets.arrays import Array, Indices, Mask
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+lazy from wavecred.plots.sequences import plot_condition
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -79,8 +78,6 @@ class Condition(PrintedResult):
 
     def plot(self, ax: Axes | None = None, **look: Unpack[Look]) -> Axes:
         """Draw each block's constant against N."""
-        from wavecred.plots.sequences import plot_condition
-
         return plot_condition(self, ax, look)
 
     def __str__(self) -> str:

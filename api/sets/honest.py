@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import zlib
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy from matplotlib.axes import Axes
 
 from wavecred.bands.critical.values import check_level
 from wavecred.bands.sets.honest import Copies, split, wide_window_test, window_test
@@ -17,9 +18,7 @@ from wavecred.sets.sequence import observed_sequence
 from wavecred.sets.shown import PrintedResult
 from wavecred.sets.spaces import CurveSpace
 from wavecred.wavelets.arrays import Array, Seed
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+lazy from wavecred.plots.sequences import plot_honest_ball
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -82,8 +81,6 @@ class HonestBall(PrintedResult):
 
     def plot(self, ax: Axes | None = None, **look: Unpack[Look]) -> Axes:
         """Draw the sizes of the centre's coefficients beside the radius."""
-        from wavecred.plots.sequences import plot_honest_ball
-
         return plot_honest_ball(self, ax, look)
 
     def __str__(self) -> str:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy from matplotlib.axes import Axes
 
 from wavecred.bayes.posterior import CoefficientLaw
 from wavecred.bayes.priors.coefficients import (
@@ -27,9 +28,6 @@ from wavecred.view import view_of
 from wavecred.wavelets.arrays import Array, Seed, read_only
 from wavecred.wavelets.basis import DEFAULT_WAVELET
 from wavecred.wavelets.series import WAVES, series
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -35,7 +35,7 @@ REGIONS: dict[str, Callable[[Fit, float], Any]] = {
 }
 MAX_REPEATS = 1_000_000
 
-Region: TypeAlias = str | Callable[[Fit], Any]
+type Region = str | Callable[[Fit], Any]
 
 
 def coverage(

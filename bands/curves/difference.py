@@ -23,7 +23,7 @@ class Part:
     sampled: Mask
 
     @staticmethod
-    def of(inference: Inference, where: Array) -> "Part":
+    def of(inference: Inference, where: Array) -> Part:
         posterior, at = inference.at(where)
         # Two grids that differ only by rounding are the same grid.
         rank = np.interp(where, inference.samples.x, np.arange(inference.samples.x.size))
@@ -46,7 +46,7 @@ class Part:
         ends = self.sampled.copy()
         ends[[0, -1]] = True
         knots = np.flatnonzero(ends)
-        highest = np.maximum(np.maximum.reduceat(limit, knots[:-1]), limit[knots[1:]])
+        highest = np.maximum.reduceat(limit, knots[:-1]).clip(min=limit[knots[1:]])
         gap = np.minimum(np.cumsum(ends) - 1, highest.size - 1)
         return np.where(self.sampled, limit, highest[gap])
 

@@ -25,7 +25,7 @@ class Windows:
     weights: Array
 
     @staticmethod
-    def around(centres: Array, samples: Array, width: float, weights: Array) -> "Windows":
+    def around(centres: Array, samples: Array, width: float, weights: Array) -> Windows:
         """Return windows of the full width: one that would pass an end is moved inwards.
 
         So a cycle that is as long as the window averages to nothing in all of them.
@@ -34,8 +34,8 @@ class Windows:
         halves = np.pad(np.minimum(steps, _LONGEST_CELL * np.median(steps)), 1, "edge") / 2
         edges = np.column_stack([samples - halves[:-1], samples + halves[1:]]).ravel()
         edges = np.maximum.accumulate(edges)
-        width = max(width, 1e-4 * steps.min())
-        low = np.maximum(np.minimum(centres - width / 2, edges[-1] - width), edges[0])
+        width = max(width, 1e-4 * float(steps.min()))
+        low = (centres - width / 2).clip(max=edges[-1] - width).clip(min=edges[0])
         cells = (np.arange(edges.size) + 1) // 2
         # Rounding must not give a window a sliver of the next cell.
         start, stop = np.interp([low, low + width], edges, cells).round(9)
@@ -79,7 +79,8 @@ def moving_average_band(
 def _shared_sums(values: Array, *windows: tuple[Array, Array]) -> Array:
     """Sum the values, each times the product of its cell's shares in the windows."""
     first = np.max([start for start, _ in windows], axis=0).astype(int)
-    last = np.maximum(np.ceil(np.min([stop for _, stop in windows], axis=0)).astype(int) - 1, first)
+    end = np.min([stop for _, stop in windows], axis=0)
+    last = (np.ceil(end).astype(int) - 1).clip(first)
     total = RangeSums(values)(np.minimum(first + 1, last), last)
     for cell, counted in ((first, True), (last, last > first)):
         shares = [(np.minimum(b, cell + 1) - np.maximum(a, cell)).clip(0) for a, b in windows]

@@ -76,7 +76,7 @@ def extreme(
     sd = np.sqrt(variance if of_slope else posterior.variance[inside])
     pairs = correlations[near.start : last + 1]
     q = scan_threshold(pairs, COUNT_EVERY_EXIT, dof if of_slope else posterior.dof, level)
-    lower, upper = (mean - q * sd)[near].max(), (mean + q * sd)[near].max() + 2 * gain
+    lower, upper = float((mean - q * sd)[near].max()), float((mean + q * sd)[near].max() + 2 * gain)
     if of_slope:
         # A central difference blunts the top by a sixth of the slopes' second difference.
         upper += max(-float(np.diff(mean[three], 2)[0]), 0) / 3
@@ -84,7 +84,7 @@ def extreme(
         real = posterior.second_readings
         highest = sign * real.values + q * real.sd
         rivals = (highest > lower) & (real.points >= inside.start) & (real.points < inside.stop)
-        upper = highest[rivals].max(initial=upper)
+        upper = float(highest[rivals].max(initial=upper))
         low, high = _with_cells(along, real.points[rivals] - inside.start, low, high)
     lower, upper = sorted((float(sign * lower), float(sign * upper)))
     sizes, positions = np.concatenate(tops).T

@@ -151,7 +151,8 @@ def _stand_out(
 
 
 def _beside(values: Array) -> Array:
-    return np.maximum(np.r_[0, values[:-1]], np.r_[values[1:], 0])
+    padded = np.pad(values, 1)
+    return np.maximum(padded[:-2], padded[2:])
 
 
 def _settled(x: Array, f: Array, lines: list[Outline]) -> list[Outline]:

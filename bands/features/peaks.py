@@ -60,7 +60,7 @@ class _Window:
     shares: Array  # (m, 2) of each foot in the baseline
 
     @staticmethod
-    def of(data: Observations, sign: int, setting: Setting, least: slice) -> "_Window":
+    def of(data: Observations, sign: int, setting: Setting, least: slice) -> _Window:
         whole = between(data.x, setting.feet[0][1], setting.feet[1][1])
         start = max(min(whole.start - 1, least.start), 0)
         span = slice(start, max(whole.stop + 1, least.stop))

@@ -46,7 +46,7 @@ class Gradient:
     weights: Array
 
     @staticmethod
-    def on(x: Array) -> "Gradient":
+    def on(x: Array) -> Gradient:
         own, steps = np.arange(x.size), np.diff(x)
         least: Array = np.zeros(x.size)
         if steps.min() < _LEAST_STEP * steps.max():
@@ -132,7 +132,7 @@ def carried(slopes: Array, reach: Array, x: Array, grid: Array) -> tuple[Array, 
         return slopes, reach
     left = np.clip(np.searchsorted(x, grid, "right") - 1, 0, x.size - 2)
     along = np.clip((grid - x[left]) / np.diff(x)[left], 0, 1)
-    change = np.abs(np.diff(slopes))
-    nearby = np.maximum(np.maximum(np.r_[0, change[:-1]], change), np.r_[change[1:], 0])
+    change = np.pad(np.abs(np.diff(slopes)), 1)
+    nearby = np.maximum.reduce([change[:-2], change[1:-1], change[2:]])
     slack = 2 * along * (1 - along) * nearby[left]
     return np.interp(grid, x, slopes), np.interp(grid, x, reach) + slack

@@ -26,7 +26,7 @@ class SlopeWindows:
     used: Indices
 
     @staticmethod
-    def around(centres: Array, x: Array, width: float, weights: Array) -> "SlopeWindows":
+    def around(centres: Array, x: Array, width: float, weights: Array) -> SlopeWindows:
         # The slack keeps rounding from deciding about a sample that lies on the edge.
         reach = width / 2 + 1e-6 * np.diff(x).min() + 4 * np.spacing(np.abs(x).max())
         start, stop = x.searchsorted(centres - reach), x.searchsorted(centres + reach, "right")

@@ -44,7 +44,7 @@ class Copies:
         """Return the bound on the loss, with `tail` for the coordinates that are not tested."""
         loss = loss_bound((self.second - centre)[:tested], self.variance[:tested], level, self.dof)
         # By chance the bound can be zero, but the centre always carries its own noise.
-        own = self.variance[centre != 0].sum()
+        own = float(self.variance[centre != 0].sum())
         if np.isfinite(self.dof):
             # Noise beyond its estimate is in both copies alike, so their difference hides it.
             tail += own * max(self.dof / chdtri(self.dof, level) - 1, 0) / 2

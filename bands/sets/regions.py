@@ -24,7 +24,7 @@ class Region:
     metrics: tuple[Metric, ...]
     radii: tuple[float, ...]
 
-    def cut_down(self, smoothness: Metric, radius: float) -> "Region":
+    def cut_down(self, smoothness: Metric, radius: float) -> Region:
         """Return this ball's intersection with a Sobolev ball, whose finest axes are lengthened.
 
         Axes far below the intersection's diameter do not make it smaller. They would only reject
@@ -53,7 +53,7 @@ class Region:
         """Return the largest ℓ2 distance between two members."""
         unit, reach, *bound = self._squared_reaches
         if not bound:
-            square = reach.sum() if self._is_box else reach.max()
+            square = float(reach.sum() if self._is_box else reach.max())
         elif self._is_box:
             square = _fullest(reach, bound[0])
         else:

@@ -40,7 +40,7 @@ def tail_sums(energy: Array) -> Array:
 def block_energy(energy: Array, first: Indices, last: Indices) -> Array:
     """Return Σ energy_k over first ≤ k ≤ last, counting from 1."""
     tail = tail_sums(energy)
-    return np.asarray(np.maximum(tail[first - 1] - tail[last], 0))
+    return (tail[first - 1] - tail[last]).clip(0)
 
 
 def relative_to_sobolev(block: Array, energy: Array, beta: float, N: Indices) -> Array:

@@ -7,7 +7,6 @@ other. So the estimate, the band and the draws all join up.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 import numpy as np
 
@@ -27,8 +26,8 @@ from wavecred.wavelets.arrays import Array
 
 _FEWEST_REPEATS = 2
 
-Sigma: TypeAlias = Array | float | None
-Infer: TypeAlias = Callable[..., Inference]  # `infer`, with the user's options
+type Sigma = Array | float | None
+type Infer = Callable[..., Inference]  # `infer`, with the user's options
 
 
 @dataclass(frozen=True, eq=False)

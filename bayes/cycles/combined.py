@@ -26,7 +26,7 @@ class Term:
     @staticmethod
     def of(
         inference: Inference, where: Array, weight: Array | float, spread: Array | float
-    ) -> "Term":
+    ) -> Term:
         """Return the term at `where`, which may have any order and ties."""
         distinct, back = np.unique(where, return_inverse=True)
         posterior, shown = inference.at(distinct)

@@ -19,12 +19,12 @@ class Folding:
     phases: Array
 
     @staticmethod
-    def of(x: Array, period: float, zero: float = 0.0) -> "Folding":
+    def of(x: Array, period: float, zero: float = 0.0) -> Folding:
         """Return ``(x - zero) % period``, with phases that all but recur made equal."""
         x = np.unique(x)
         if x.size < 2:
             raise ValueError(f"a cycle needs values at several x, not {x.size}")
-        precision = 8 * np.spacing(np.abs(x).max())
+        precision = 8 * float(np.spacing(np.abs(x).max()))
         if period < 100 * precision:
             raise ValueError(f"a period of {period:g} is below the precision of x")
         phases = (x - zero) % period

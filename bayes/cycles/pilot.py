@@ -70,7 +70,7 @@ class _Basis:
         sums = np.bincount(self.columns.ravel(), (self.values * y).ravel(), self.size)
         return np.asarray(sums, dtype=float)
 
-    def products(self, other: "_Basis", weights: Array) -> Array:
+    def products(self, other: _Basis, weights: Array) -> Array:
         cells = self.columns[:, None] * other.size + other.columns
         terms = self.values[:, None] * (weights * other.values)
         flat = np.bincount(cells.ravel(), terms.ravel(), self.size * other.size)
@@ -90,7 +90,7 @@ def pilot_split(x: Array, phase: Array, y: Array, sd: Array, period: float) -> P
     spline, (hats, corners) = _spline(x, period), _hats(phase, period)
     centre, unit = np.median(y), np.ptp(y) or 1.0
     y, sd = (y - centre) / unit, sd / np.median(sd)
-    rounding = max(np.diff(np.unique(y)).min(initial=1.0) / 2, 1e-12)
+    rounding = max(float(np.diff(np.unique(y)).min(initial=1.0)) / 2, 1e-12)
     terms = min(_MOST_DRIFT_TERMS, int(np.ptp(x) / period / 3))
     drifts = np.polynomial.legendre.legvander(2 * (x - x[0]) / np.ptp(x) - 1, terms).T[1:]
     drifts -= drifts.mean(axis=1, keepdims=True)

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache, reduce
 from importlib.resources import files
 from itertools import chain
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from wavecred.wavelets.arrays import Array
 
-Tensor: TypeAlias = Any  # a numpy array, or a training library's
-Weights: TypeAlias = Mapping[str, Tensor]
+type Tensor = Any  # a numpy array, or a training library's
+type Weights = Mapping[str, Tensor]
 CEILING = 8  # bounded states cannot grow from level to level, however deep the tree
 _FLOOR, _CEILING = np.float32(0), np.float32(CEILING)
 

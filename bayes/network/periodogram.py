@@ -31,7 +31,7 @@ class Periodogram:
     ordinates: Array
 
     @staticmethod
-    def of(y: Array, depth: int) -> "Periodogram":
+    def of(y: Array, depth: int) -> Periodogram:
         taper, gain, band, starts, counts = _layout(y.size, depth)
         # Of the steps, since a steep trend would leak into the slow bands.
         steps = np.diff(y)

@@ -64,7 +64,7 @@ class Series:
         self.unit, self.step = size * upwards, step / size
         self.values = self.turned(values * upwards)
 
-    def with_values(self, y: Array, filled: Mask | None = None) -> "Series":
+    def with_values(self, y: Array, filled: Mask | None = None) -> Series:
         """Return other values at the same samples; this series itself if they are the same."""
         if np.array_equal(y, self.y):
             return self

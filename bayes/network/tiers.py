@@ -146,4 +146,4 @@ def _spline(parts: int, values: Tensor, on: Backend) -> Tensor:
 
 @cache
 def _spline_matrix(parts: int, channels: int) -> Array:
-    return np.kron(_SPLINES[parts], np.eye(channels)).astype(np.float32)
+    return np.kron(np.asarray(_SPLINES[parts], float), np.eye(channels)).astype(np.float32)

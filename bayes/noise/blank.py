@@ -81,7 +81,7 @@ def checked(blank: Noise, shown: Noise, y: Array) -> Checked:
     weight = np.clip(2 * louder / slack - 1, 0, 1)
     noise = replace(blank, sd=blank.sd * np.exp(weight * louder))
     if weight.any():
-        noise = replace(noise, dof=1 / (1 / blank.dof + weight.max() / shown.dof))
+        noise = replace(noise, dof=1 / (1 / blank.dof + float(weight.max()) / shown.dof))
     if np.quantile(louder, 0.98) > slack:
         text = f"it is up to {np.exp(louder.max()):.2g} times as large, so the noise was scaled up"
         return Checked(noise, f"the curve's fine detail contradicts the blank: {text}")

@@ -37,9 +37,9 @@ class Spread:
 
     def covariance(self, lag: int) -> Array:
         """Return the covariance of each point with the one `lag` further on."""
-        return np.asarray(np.einsum("kn,kn->n", self.rows[:, lag:], self.rows[:, : -lag or None]))
+        return np.einsum("kn,kn->n", self.rows[:, lag:], self.rows[:, : -lag or None])
 
-    def compressed(self) -> "Spread":
+    def compressed(self) -> Spread:
         """Return at most a few hundred random mixtures of the rows, with the same variances."""
         if len(self.rows) <= _MOST_ROWS:
             return self
@@ -88,7 +88,7 @@ def split(spread: Spread) -> tuple[Noise, Spread]:
         if variance_score(np.median(ratio), dofs[level]) < 2 or level < followed:
             ratio /= max(np.median(ratio), 1)
         bands[level] *= np.sqrt(1 - 1 / np.maximum(ratio, 1))
-    dof = min(1 / np.mean(1 / known), dofs[followed - 1] if np.ptp(spectrum) else np.inf)
+    dof = min(1 / float(np.mean(1 / known)), dofs[followed - 1] if np.ptp(spectrum) else np.inf)
     return stationary_noise(np.sqrt(size), spectrum, dof), Spread(
         sum(bands[1:], bands[0]), spread.dof
     )

@@ -33,7 +33,7 @@ class Statement:
     may_rescale: bool = False
 
     @staticmethod
-    def parse(text: str, sigma: Array | float | None = None) -> "Statement":
+    def parse(text: str, sigma: Array | float | None = None) -> Statement:
         """Read "auto", "white", "correlated", "varying", "counts", "ar1:PHI" or "ma:WIDTH"."""
         name, _, number = str(text).lower().partition(":")
         sized = sigma is not None

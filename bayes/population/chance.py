@@ -1,12 +1,10 @@
 """Random choices that the population's parts share."""
 
 from collections.abc import Mapping
-from typing import TypeAlias, TypeVar
 
 import numpy as np
 
-Generator: TypeAlias = np.random.Generator
-_Option = TypeVar("_Option")
+type Generator = np.random.Generator
 
 
 def log_uniform(rng: Generator, low: float, high: float) -> float:
@@ -18,7 +16,7 @@ def sign(rng: Generator) -> int:
     return 1 if rng.random() < 0.5 else -1
 
 
-def pick(rng: Generator, weights: Mapping[_Option, float]) -> _Option:
+def pick[Option](rng: Generator, weights: Mapping[Option, float]) -> Option:
     """Draw a key, with a chance in proportion to its weight."""
     left = rng.random() * sum(weights.values())
     for option, weight in weights.items():

@@ -1,7 +1,6 @@
 """The curves of the default prior: functions of sorted t in [0, 1], in units of the noise."""
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
 from scipy.special import expit
@@ -9,7 +8,7 @@ from scipy.special import expit
 from wavecred.bayes.population.chance import Generator, log_uniform, pick, sign
 from wavecred.wavelets.arrays import Array
 
-Family: TypeAlias = Callable[[Array, Generator], Array]
+type Family = Callable[[Array, Generator], Array]
 
 
 def _height(rng: Generator, low: float, high: float) -> float:

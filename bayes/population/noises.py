@@ -1,7 +1,6 @@
 """The noises of the default prior: a colour, a size along x, and tails."""
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
 from scipy.special import expit
@@ -10,9 +9,9 @@ from wavecred.bayes.population.chance import Generator, log_uniform, pick
 from wavecred.wavelets.arrays import Array
 
 # From frequencies in cycles per point, and the curve's length, to power on any scale.
-Colour: TypeAlias = Callable[[Array, int, Generator], Array]
+type Colour = Callable[[Array, int, Generator], Array]
 # From the true curve to the noise's sd at each point.
-Size: TypeAlias = Callable[[Array, Generator], Array]
+type Size = Callable[[Array, Generator], Array]
 
 
 def _relaxing(frequency: Array, phi: float) -> Array:
@@ -128,6 +127,6 @@ def glitches(points: int, rng: Generator) -> Array:
     count = int(log_uniform(rng, 1, 2 + points / 80))
     sizes = 4 * pick(rng, {8: 0.7, 100: 0.15, 1e7: 0.15}) ** rng.random(count)
     places = rng.integers(points, size=count)
-    places[0] = pick(rng, {places[0]: 0.9, 0: 0.05, -1: 0.05})
+    places[0] = pick(rng, {int(places[0]): 0.9, 0: 0.05, -1: 0.05})
     values[places] = sizes * rng.choice([-1, 1, 1], count)
     return values

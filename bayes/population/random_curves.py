@@ -7,7 +7,7 @@ import numpy as np
 from wavecred.bayes.population.shapes import midpoints
 from wavecred.wavelets.arrays import Array, Seed
 
-Generator = np.random.Generator
+type Generator = np.random.Generator
 
 
 def _log_uniform(rng: Generator, low: float, high: float) -> float:

@@ -39,12 +39,12 @@ class NoisyCoefficients:
     dof: float = np.inf
 
     @classmethod
-    def of_sequence(cls, y: Array, n: float, kappa: Array) -> "NoisyCoefficients":
+    def of_sequence(cls, y: Array, n: float, kappa: Array) -> NoisyCoefficients:
         z = np.sqrt(n) * y * np.copysign(1, kappa)
         return cls(z, n * kappa**2, sequence_levels(y.size), np.log(n))
 
     @classmethod
-    def of_curve(cls, y: Array, noise: Noise, basis: Basis) -> "NoisyCoefficients":
+    def of_curve(cls, y: Array, noise: Noise, basis: Basis) -> NoisyCoefficients:
         """Each coefficient gets its own noise variance; their correlations are left out."""
         precision = 1 / basis.noise_variances(noise.sd, noise.correlation)
         z = basis.analyse(y) * np.sqrt(precision)

@@ -47,8 +47,9 @@ class Gaussian(CoefficientPrior):
             if self.hierarchical:
                 raise ValueError("a hierarchical prior mixes over gamma: leave gamma out")
 
-    def update(self, data: NoisyCoefficients) -> "NormalMixture":
+    def update(self, data: NoisyCoefficients) -> NormalMixture:
         evidence = _Evidence(data)
+        gammas: Array
         weights: Array = np.ones(1)
         if self.gamma is not None:
             gammas, how = np.array([float(self.gamma)]), "given"
@@ -119,7 +120,7 @@ class NormalMixture:
         if self.is_normal:
             return self.mean + np.sqrt(self.variance) * draws
         chosen = rng.choice(self.weights.size, count, p=self.weights)
-        for component in np.unique(chosen):
+        for component in np.unique(chosen).tolist():
             mean, variance = self._moments(component)
             draws[chosen == component] = mean + np.sqrt(variance) * draws[chosen == component]
         return draws
@@ -157,7 +158,7 @@ class _Evidence:
             return 0.0
         log_ratio = self._log_ratio(gamma)
         # Level 1 keeps a prior as wide as its noise, or pure noise would give a straight line.
-        lowest = -log_ratio.max()
+        lowest = -float(log_ratio.max())
         highest = float(np.max(np.log1p(self.energy / self.count) - log_ratio))
         return _maximise(lambda grid: self._value(log_ratio + grid[:, None]), lowest, highest)
 

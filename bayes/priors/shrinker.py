@@ -85,7 +85,7 @@ def shrink(data: Standardised, weights: Weights, on: Backend = NUMPY) -> Shrinka
     unsure = np.array([[noise.chance_changing > 0] for noise in data.noises])
     # A tall narrow peak cannot show whether the noise grows with it.
     hidden = np.minimum(_MOST_GROWTH * np.abs(series.height), series.loudest)
-    growth = np.minimum(np.square(hidden * (unsure / data.outline)), 1e24)
+    growth = np.square(hidden * (unsure / data.outline)).clip(max=1e24)
     louder = np.square(data.sd / data.outline)
     points = own[..., 0] * on.constant(louder) + on.constant(growth) / (1 + 0.1 / own[..., 1])
     points = points + smooth[..., 3] ** 2 * on.constant(np.maximum(louder - 1, 0))

@@ -31,10 +31,10 @@ class SpikeSlab(CoefficientPrior):
     def __post_init__(self) -> None:
         positive_number("decay", self.decay)
 
-    def update(self, data: NoisyCoefficients) -> "SpikeSlabLaw":
+    def update(self, data: NoisyCoefficients) -> SpikeSlabLaw:
         slab_variance = 1.0
         if data.from_curve:
-            slab_variance = np.max((np.maximum(data.z**2, 1) / data.precision)[~data.flat])
+            slab_variance = float(np.max((np.maximum(data.z**2, 1) / data.precision)[~data.flat]))
         mean, variance = data.posterior_moments(np.array(1 / slab_variance))
         last_dense = np.rint(np.sqrt(max(data.log_n, 0)))
         prior = 2.0 ** (-self.decay * np.maximum(data.levels - last_dense, 0))

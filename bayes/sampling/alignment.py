@@ -1,6 +1,7 @@
 """Curves with their own x, as rows of one table."""
 
 import numpy as np
+lazy from scipy.interpolate import CubicHermiteSpline
 
 from wavecred.wavelets.arrays import Array, Mask
 
@@ -92,8 +93,6 @@ def _gaps(x: Array) -> Mask:
 
 
 def _resampled(x: Array, y: Array, grid: Array) -> Array:
-    from scipy.interpolate import CubicHermiteSpline
-
     if x.size < 2:
         return np.full(grid.size, np.nan)
     # Grids that differ only by rounding must not lose their ends.

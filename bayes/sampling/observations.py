@@ -37,7 +37,7 @@ class Observations:
     scatter_ratio: float | None = None
     rescaled: bool = False
 
-    def without_outliers(self) -> "Observations":
+    def without_outliers(self) -> Observations:
         """Return the other samples."""
         if self.outliers.size == 0:
             return self

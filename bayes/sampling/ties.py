@@ -20,7 +20,7 @@ class Means:
     counts: Array
     scatter: Array
 
-    def where(self, kept: Mask) -> "Means":
+    def where(self, kept: Mask) -> Means:
         return self if kept.all() else Means(*(getattr(self, f.name)[kept] for f in fields(self)))
 
 

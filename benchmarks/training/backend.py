@@ -26,7 +26,7 @@ class Torch(Backend):
     xp = torch
 
     def constant(self, values: Array) -> Tensor:
-        return torch.from_numpy(np.require(values, np.float32, "CW"))
+        return torch.from_numpy(np.require(values, np.float32, ["C", "W"]))
 
     def rectified(self, values: Tensor) -> Tensor:
         return torch.nn.functional.hardtanh(values, 0, CEILING)

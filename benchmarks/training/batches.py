@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -24,7 +23,6 @@ LENGTHS = {
 _POINTS, _MOST_CURVES = 12_000, 72  # in a batch
 _CROPPED = 30  # a twin is shifted by one point in so many, at most
 _USES, _WAITING = 4, 300  # of each batch; batches that wait for their next use
-_Prepared = TypeVar("_Prepared")
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,14 +60,14 @@ def _cropped(one: Draw, kept: slice) -> Draw:
     return replace(one, **{name: v[kept] for name, v in along_x.items() if v is not None})
 
 
-def endless(
-    prepare: Callable[[Batch], _Prepared], rng: Generator, twins: float
-) -> Iterator[tuple[_Prepared, float]]:
+def endless[Prepared](
+    prepare: Callable[[Batch], Prepared], rng: Generator, twins: float
+) -> Iterator[tuple[Prepared, float]]:
     """Yield batches with their weights, each a few times: to make one costs as much as a step.
 
     A share `twins` of those that are long enough to crop hold two crops of each data set.
     """
-    waiting: list[tuple[_Prepared, float]] = []
+    waiting: list[tuple[Prepared, float]] = []
     while True:
         points = round(log_uniform(rng, *pick(rng, LENGTHS)))
         count = int(np.clip(_POINTS // points, 1, _MOST_CURVES))

@@ -130,6 +130,15 @@ def test_coverage_command(capsys):
     assert "worst" in capsys.readouterr().out
 
 
+def test_a_fit_without_a_plot_loads_no_library_that_it_does_not_need(tmp_path):
+    np.savetxt(path := tmp_path / "y.csv", np.random.default_rng(0).normal(size=50))
+    script = (
+        "import sys; from wavecred.commands import main; main(['fit', sys.argv[1]])\n"
+        "assert not {'pandas', 'matplotlib', 'joblib'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script, path], capture_output=True, check=True)
+
+
 def test_help_loads_no_heavy_library():
     script = (
         "import contextlib, sys; from wavecred.commands import main\n"
