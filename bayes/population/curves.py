@@ -292,7 +292,7 @@ _PLAIN: dict[Family, float] = {
     transients: 1.7,
     waves: 1.2,
     chirps: 0.6,
-    cusps: 1.2,
+    cusps: 1.6,
     cycles: 4.5,
 }
 FAMILIES: dict[Family, float] = {

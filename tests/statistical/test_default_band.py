@@ -72,6 +72,14 @@ def test_the_error_keeps_falling_on_long_curves(points):
     assert np.std(band.estimate - f) < 12 / np.sqrt(points)
 
 
+@pytest.mark.parametrize("samples_wide", [1, 6])
+def test_a_lone_line_on_a_long_quiet_curve_is_kept(samples_wide):
+    index = np.arange(20_000)
+    lines = [np.exp(-0.5 * ((index - at) / samples_wide) ** 2) for at in range(900, 19_000, 1501)]
+    curves = [11 * line / np.linalg.norm(line) + index / 5000 for line in lines]
+    assert_rate(held(bands(curves, 10), curves), at_least=0.9)
+
+
 def test_the_ends_of_a_steep_ramp_are_covered():
     curves = [500 * midpoints(points) for points in (101, 1000, 3000)] * 12
     assert_rate(held(bands(curves, 4), curves), at_least=0.95)
