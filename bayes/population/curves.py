@@ -274,7 +274,7 @@ def specks(points: int, power: Array | None, rng: Generator) -> Array:
         u = (index - rng.uniform(0, points)) / width
         line = np.exp(-np.minimum(u * u, 100) / 2) if rng.random() < 0.7 else 1 / (1 + u * u)
         gain = 1 if power is None else power[: int(power.size / (3 * width)) + 1].mean()
-        f += sign(rng) * log_uniform(rng, 7, 25) * line * np.sqrt(gain / (line @ line))
+        f += sign(rng) * log_uniform(rng, 8, 25) * line * np.sqrt(gain / (line @ line))
     return f
 
 

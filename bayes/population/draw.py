@@ -29,6 +29,7 @@ NOISES = {
 _COLOURS = ("autoregressive", "smoothed", "slow", "ringing")
 _CORRELATED = (*_COLOURS, "resampled")
 _SIZES = ("drifting", "fading", "bursting", "counting", "proportional")
+_DIGITAL = {"counting", "rounded"}
 _SELDOM_IN_WHITE_NOISE = (curves.cycles, curves.waves, curves.multiplets)
 _SECOND_FEATURE = 0.35
 _UNEVEN = 0.15
@@ -80,12 +81,13 @@ def draw(points: int, rng: Generator) -> Draw:
     unit, power = _unit_noise(points, features, rng)
     if "resampled" in features:
         f, unit, power = _resampled(f, rng)
-    if rng.random() < _SPECKLED * min(points / _SPECKLED_BY, 1) ** 2:
-        f = f + sd * curves.specks(points, power, rng)
     relative_sd: Array = np.ones(points)
     if rng.random() < _ERROR_BARS:
         relative_sd = sd if size != "constant" else relative_errors(points, rng)
         sd = relative_sd
+    # Counts and rounding change the noise below, and could then hide a line altogether.
+    elif rng.random() < _SPECKLED * min(points / _SPECKLED_BY, 1) ** 2 and not features & _DIGITAL:
+        f = f + sd * curves.specks(points, power, rng)
     y = f + sd * unit
     if features == {"counting"} and relative_sd is not sd and rng.random() < 0.5:
         f = f - f.min() + log_uniform(rng, 0.2, 100)

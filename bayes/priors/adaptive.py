@@ -11,6 +11,7 @@ from wavecred.bayes.network.series import Series
 from wavecred.bayes.network.tiers import tiers
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.posterior import FittedPosterior, PosteriorDefaults, scale_draws
+from wavecred.bayes.priors.leftovers import overlooked_variance
 from wavecred.bayes.priors.shrinker import count_exits, log_critical_values, shrink
 from wavecred.bayes.priors.standardised import Standardised
 from wavecred.bayes.sampling.weighting import on_their_own, reweighted, uneven
@@ -121,12 +122,13 @@ class Adaptive:
         """Return the network's posterior, with the calibrated factor on its sds."""
         series, calibration = self.series.with_values(y[None]), fitted("calibration")
         said = shrink(Standardised(series, [noise]), fitted("shrinker"))
+        overlooked = overlooked_variance(NUMPY.constant(said.removed / said.outline)[0])
         factor = np.interp(np.log(y.size), np.log(calibration["points"]), calibration["factors"])
         return AdaptivePosterior(
             mean=y - series.turned(said.removed * series.unit)[0],
             unit=np.broadcast_to(factor * said.outline * np.abs(series.unit), (1, y.size))[0],
             level_variances=[level[0] for level in said.level_variances],
-            point_variances=said.point_variances[0],
+            point_variances=said.point_variances[0] + overlooked,
             direction=-1 if series.backwards[0] else 1,
             dof=float(said.dof[0]),
         )
