@@ -12,7 +12,7 @@ from scipy.special import airy, expit, j0
 from wavecred.bayes.population.shapes import SUITE, midpoints, shape
 from wavecred.wavelets.arrays import Array
 
-type Generator = np.random.Generator
+Generator = np.random.Generator
 Curves = dict[str, Callable[[Array], Array]]
 
 

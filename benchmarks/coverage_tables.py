@@ -29,7 +29,7 @@ from wavecred.bayes.population.shapes import midpoints, shape
 from wavecred.parallel import run_all
 from wavecred.wavelets.arrays import Array
 
-type Generator = np.random.Generator
+Generator = np.random.Generator
 Scores = dict[str, float]
 LEVELS = (0.5, 0.8, 0.95, 0.99)
 

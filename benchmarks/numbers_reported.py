@@ -18,7 +18,7 @@ from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.population.shapes import midpoints
 from wavecred.wavelets.arrays import Array
 
-type Generator = np.random.Generator
+Generator = np.random.Generator
 Shape = Callable[[Array], Array]
 MEASURES = "position", "height", "fwhm", "area"
 FWHM_PER_SD = 2 * np.sqrt(2 * np.log(2))

@@ -13,7 +13,7 @@ import wavecred as wc
 from wavecred.bayes.population.shapes import SHAPES, midpoints
 from wavecred.wavelets.arrays import Array
 
-type Generator = np.random.Generator
+Generator = np.random.Generator
 N = 1024
 T = midpoints(N)
 

@@ -25,7 +25,7 @@ import wavecred as wc
 from wavecred.bayes.population.shapes import shape
 from wavecred.wavelets.arrays import Array
 
-type Generator = np.random.Generator
+Generator = np.random.Generator
 TABLES_OF_SCANS: dict[str, Callable[[Any], Any]] = {
     "erp": lambda t: t[t.Condition == "Failure"].pivot_table("uV", "Subject", "ms"),
     "MultiMelt": lambda t: t.filter(like="HPRT").T,
