@@ -11,6 +11,7 @@ from wavecred.wavelets.arrays import Array
 
 _WINDOWS = (5, 15, 45, 135)
 _CHANCE = 5  # a slope of about three standard errors counts half
+_GAIN_BY_CHANCE = 3  # in the sum of the details' log sizes
 _UNEVEN = 0.005  # share of the points from which sliding is worth its cost
 
 
@@ -27,7 +28,8 @@ def slides(x: Array, y: Array) -> Array | None:
     best = None
     unit = np.abs(np.diff(y)).mean() or 1.0
     x, y = (x - x.mean()) * (x.size / np.ptp(x)), (y - y.mean()) / unit
-    least = _roughness(y) - 0.002
+    # Slopes are fitted to these very values, so even pure noise gains a little, by chance.
+    least = _roughness(y) - 0.002 - _GAIN_BY_CHANCE / y.size
     for width in (width for width in _WINDOWS if 3 * width < x.size):
         distance, slope, spread, residual = _local_lines(x, y, width)
         usual = np.median(residual)

@@ -6,6 +6,7 @@ from rates import assert_rate
 
 import wavecred as wc
 from wavecred.bayes.population.shapes import midpoints, shape
+from wavecred.bayes.sampling.spacing import slides
 
 DESIGNS = {
     "random": lambda rng: np.sort(rng.uniform(size=600)),
@@ -34,3 +35,10 @@ def test_the_slope_is_covered_on_random_x(rise):
         slope = wc.fit(rise * x**2 + rng.normal(size=x.size), x).derivative()
         held.append(slope.band().contains(slope.of(rise * x**2)))
     assert_rate(held, at_least=0.93)
+
+
+def test_pure_noise_on_random_x_is_neither_slid_nor_given_a_slope():
+    rng = np.random.default_rng(20)
+    data = [(np.sort(rng.random(200)), rng.normal(size=200)) for _ in range(100)]
+    assert_rate([slides(x, y) is not None for x, y in data], at_most=0.05)
+    assert_rate([bool(wc.fit(y, x).derivative().departures()) for x, y in data], at_most=0.03)
