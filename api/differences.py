@@ -33,7 +33,6 @@ from wavecred.results.base import Result
 from wavecred.view import View, view_of
 from wavecred.wavelets.arrays import Array, read_only
 lazy from wavecred.plots import groups, style
-lazy from wavecred.plots.groups import plot_groups
 
 
 def difference(
@@ -212,7 +211,7 @@ class Difference(Result):
 
     def _panels(self, found: Departures, figure: Figure | None, look: Look) -> Axes:
         bands = [fit.band(found.band.level) for fit in (self.a, self.b)]
-        return plot_groups(bands, self.names, found.plot, figure, look)
+        return groups.plot_groups(bands, self.names, found.plot, figure, look)
 
     def _measured_for(self, question: str) -> View:
         if self._measured is None:

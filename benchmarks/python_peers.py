@@ -30,5 +30,4 @@ def skimage(y: Array) -> tuple[Array, Array]:
 if __name__ == "__main__":
     given, returned, points, name = sys.argv[1:]
     curves = np.fromfile(given).reshape(-1, int(points))
-    rows = timed_rows({"pygam": pygam, "skimage": skimage}[name], curves)
-    np.concatenate([np.concatenate(row) for row in rows]).tofile(returned)
+    timed_rows({"pygam": pygam, "skimage": skimage}[name], curves).tofile(returned)

@@ -43,10 +43,6 @@ def _wavecred(y: Array) -> tuple[Array, Array]:
     return band.estimate, (band.upper - band.lower) / 2
 
 
-def _ours(data: Array) -> Array:
-    return np.array([np.concatenate(row) for row in timed_rows(_wavecred, data)])
-
-
 def _peer(program: str | Path, script: str, option: str, data: Array) -> Array:
     """Run a script that gives each curve a row: seconds, the estimate, then the half-width."""
     with tempfile.TemporaryDirectory() as folder:
@@ -70,7 +66,7 @@ def peers() -> None:
     mgcv = partial(_peer, "Rscript", "mgcv_band.R")
     in_python = partial(_peer, PEERS_PYTHON, "python_peers.py")
     methods = {
-        "wavecred": _ours,
+        "wavecred": partial(timed_rows, _wavecred),
         "mgcv, sup-t band": partial(mgcv, "white"),
         "pyGAM, pointwise interval": partial(in_python, "pygam"),
         "scikit-image, no band": partial(in_python, "skimage"),

@@ -4,11 +4,13 @@ import gc
 import os
 import time
 import timeit
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 for _name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ[_name] = "1"
+
+import numpy as np  # noqa: E402  (it reads those on loading)
 
 
 def seconds(
@@ -18,13 +20,15 @@ def seconds(
     return min(timeit.repeat(call, gc.enable, clock, repeat=repeats, number=1))
 
 
-def timed_rows(method: Callable[[Any], tuple[Any, ...]], curves: Any) -> Iterator[tuple[Any, ...]]:
-    """Yield the seconds that each curve took, then its results, after one call to warm up."""
+def timed_rows(method: Callable[[Any], tuple[Any, ...]], curves: Any) -> Any:
+    """Return a row for each curve: its seconds, then its results. One call warms up."""
     method(curves[0])
+    rows = []
     for y in curves:
         start = time.process_time()
         result = method(y)
-        yield [time.process_time() - start], *result
+        rows.append(np.concatenate([[time.process_time() - start], *result]))
+    return np.array(rows)
 
 
 def print_table(title: str, header: list[str], rows: list[list[str]]) -> None:

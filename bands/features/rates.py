@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from scipy.ndimage import maximum_filter1d
 
 from wavecred.bands.critical.scan import scan_threshold
 from wavecred.bands.features.draws import neighbour_correlations, variances_from_draws
@@ -132,7 +133,6 @@ def carried(slopes: Array, reach: Array, x: Array, grid: Array) -> tuple[Array, 
         return slopes, reach
     left = np.clip(np.searchsorted(x, grid, "right") - 1, 0, x.size - 2)
     along = np.clip((grid - x[left]) / np.diff(x)[left], 0, 1)
-    change = np.pad(np.abs(np.diff(slopes)), 1)
-    nearby = np.maximum.reduce([change[:-2], change[1:-1], change[2:]])
+    nearby = maximum_filter1d(np.abs(np.diff(slopes)), 3)
     slack = 2 * along * (1 - along) * nearby[left]
     return np.interp(grid, x, slopes), np.interp(grid, x, reach) + slack

@@ -85,7 +85,7 @@ def prepare(reader: Weights, rng: Generator, batch: Batch) -> Case:
     seeds = rng.integers(2**63, size=len(batch.draws))
     users = list(map(np.random.default_rng, seeds[::2].repeat(2) if batch.shift else seeds))
     series, stated = batch.series(), [pick(user, _STATED) for user in users]
-    sds, statements = zip(*map(_given, batch.draws, stated, users, strict=False), strict=True)
+    sds, statements = zip(*map(_given, batch.draws, stated, users, strict=True), strict=True)
     found = find_noise(series, np.array(sds), list(statements), reader)
     noises = [
         _measured(one, user) if what == "all" else result.noise
