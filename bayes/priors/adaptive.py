@@ -138,13 +138,12 @@ class Adaptive:
         sd = noise.sd
         for _ in range(_REWEIGHTING_PASSES):
             variance = posterior.gaussian_variance
-            doubt = variance + on_their_own(noise.sd, sd, variance)
+            doubt = variance + on_their_own(y, noise.sd, sd, posterior.mean, variance)
             pulled, sd = reweighted(y, noise.sd, posterior.mean, doubt)
             posterior = self.shrunk(pulled, replace(noise, sd=sd))
-        own = on_their_own(noise.sd, sd, posterior.gaussian_variance)[:: posterior.direction]
-        return replace(
-            posterior, point_variances=posterior.point_variances + own / posterior.unit**2
-        )
+        own = on_their_own(y, noise.sd, sd, posterior.mean, posterior.gaussian_variance)
+        own = own[:: posterior.direction] / posterior.unit**2
+        return replace(posterior, point_variances=posterior.point_variances + own)
 
 
 def _wider_than_data(posterior: AdaptivePosterior, sd: Array) -> bool:

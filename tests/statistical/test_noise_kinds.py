@@ -132,6 +132,23 @@ def test_a_real_yearly_cycle_is_not_noise():
     assert np.median(width(fit)) < 7  # 10 if the cycle were doubted as noise
 
 
+def test_uneven_error_bars_do_not_smooth_away_narrow_peaks():
+    rng, f, held = np.random.default_rng(6), shape("bumps", 150, 3), []
+    for _ in range(40):
+        sd = 10 ** rng.uniform(-0.5, 0.5, f.size)
+        held.append(wc.fit(f + sd * rng.normal(size=f.size), sigma=sd).band().contains(f))
+    assert_rate(held, at_least=0.85)
+
+
+def test_a_few_vague_points_leave_a_smooth_curve_a_smooth_band():
+    rng, smooth = np.random.default_rng(7), []
+    for _ in range(20):
+        sd = np.exp(rng.exponential(0.7, N))
+        widths = width(wc.fit(CURVES[0] + sd * rng.normal(size=N), sigma=sd))
+        smooth.append(np.abs(np.diff(np.log(widths), 2)).mean() < 0.2)
+    assert_rate(smooth, at_least=0.9)
+
+
 def test_precise_points_narrow_the_band():
     rng, held, ratios = np.random.default_rng(8), [], []
     for f in CURVES[:18]:
