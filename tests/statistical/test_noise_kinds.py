@@ -109,12 +109,7 @@ def test_waves_are_not_noise(periods):
     assert_rate(np.abs(np.log(sizes)) < 0.3, at_least=0.85)
 
 
-WILD_END = pytest.mark.xfail(reason="a known miss: its width changes 1.4-fold", strict=True)
-
-
-@pytest.mark.parametrize(
-    "name", ["nile.csv", "co2.csv", pytest.param("OO_comma.txt", marks=WILD_END)]
-)
+@pytest.mark.parametrize("name", ["nile.csv", "co2.csv", "OO_comma.txt"])
 def test_cropping_a_real_curve_barely_changes_the_width(name):
     curve = wc.read(EXAMPLES / name)
     most = curve.x.size // 40
