@@ -22,7 +22,7 @@ from wavecred.bayes.noise import reader
 from wavecred.bayes.priors import shrinker
 
 STAGES = ("reader", "shrinker", "calibration")
-MINUTES = {"reader": 42, "shrinker": 184}  # of processor time, over all workers
+MINUTES = {"reader": 46, "shrinker": 180}  # of processor time, over all workers
 
 
 def run_stage(stage: str, options: argparse.Namespace) -> None:

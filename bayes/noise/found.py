@@ -16,7 +16,7 @@ from wavecred.wavelets.frame import level_gains
 
 # The plain model holds below the first probability and the richer one above the second. Between
 # them they blend, so that a small change in the data never changes the band by much.
-_BLEND = 0.25, 0.6
+_BLEND = 0.3, 0.5
 _STUDENT_VARIANCE = 5 / 3  # the network's doubts are scales of a Student law with 5 dof
 _FEWEST_DOF = 3.0
 # Most doubt about a spectrum is about its slowest bands, and one scale for all would overstate it.

@@ -17,7 +17,7 @@ NOISES = {
     "slow": 6,
     "ringing": 1.5,
     "resampled": 3,
-    "drifting": 7.5,
+    "drifting": 6.5,
     "fading": 1.5,
     "bursting": 1,
     "counting": 6,

@@ -78,11 +78,11 @@ def drifting(f: Array, rng: Generator) -> Array:
         start, end = np.sort(rng.uniform(0.1, 0.9, 2))
         sharpness = log_uniform(rng, 8, 100)
         shape = expit((t - start) * sharpness) - rng.random() * expit((t - end) * sharpness / 3)
-    ratio = log_uniform(rng, 2, 30 if rng.random() < 0.75 else min(f.size**2, 2e6))
+    ratio = log_uniform(rng, 2, 30 if rng.random() < 0.85 else min(f.size**2, 2e6))
     shape = (shape - shape.min()) / (np.ptp(shape) + 1e-9)
     shape = 1 - shape if rng.random() < 0.5 else shape
     # A curve is as often scaled to its quiet part as to its loud one.
-    return np.asarray(ratio ** (shape - rng.random() * min(1, 8 / np.log(ratio))))
+    return np.asarray(ratio ** (shape - rng.random() * min(1, 4 / np.log(ratio))))
 
 
 def fading(f: Array, rng: Generator) -> Array:

@@ -14,7 +14,6 @@ from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.frame import SHIFTS, SPREADING_WAVELET, level_gains
 
 _LARGEST = np.float32(1e3)  # a coefficient of more sds is kept whole all the same
-_PLAIN = 4  # sds; what a coefficient has beyond them is surely signal
 _HALVES = np.repeat(np.eye(2, dtype=np.float32), SHIFTS // 2, axis=0) / (SHIFTS // 2)
 
 
@@ -71,27 +70,16 @@ class Standardised:
             whole = series.tier_inputs(
                 tier, *about_noise, rounding, excess, colours[:, tier], *cycle
             )
-            yield Inputs(partial(self._of_nodes, tier, [self._loudness(tier), *points]), whole)
+            yield Inputs(partial(self._of_nodes, tier, [self._leak(tier), *points]), whole)
 
-    def _loudness(self, tier: int) -> Array:
-        """Compare each node's noise, if that changes along x, with two other sizes.
-
-        One is the quietest point that the node moves. The other is the tier's largest feature,
-        the like of which a loud stretch may hide.
-        """
-        tree, size = self.series.tree, self.series.tree.sizes[tier]
+    def _leak(self, tier: int) -> Array:
+        """Return how much louder each node's noise is than the quietest point that it moves."""
+        tree = self.series.tree
         if not self._local:
-            return np.zeros((len(self.sd), size, 2), np.float32)
-        own = self._local[tier][:, :size, :1]
-        near = (np.arange(size)[:, None] + [-1, 0, 1]) * tree.frame.scales[tier + 1]
+            return np.zeros((len(self.sd), tree.sizes[tier], 1), np.float32)
+        near = (np.arange(tree.sizes[tier])[:, None] + [-1, 0, 1]) * tree.frame.scales[tier + 1]
         quietest = self.outline[:, near.clip(0, tree.points - 1)].min(axis=2, keepdims=True)
-        sizes = np.abs(self.series.details[tier][:, :size, -SHIFTS // 2 :])
-        plain = sizes * self._inverse[tier][..., -1:] - _PLAIN * own
-        largest = plain.max(axis=(1, 2), keepdims=True).clip(0)
-        spread = np.ptp(np.log(self.outline), axis=1)[:, None, None]
-        changes = np.tanh(spread / 2)  # so that nearly constant noise looks like constant noise
-        hidden = changes * (own / (own + largest)) ** 0.5
-        return NUMPY.constant(np.concatenate([np.log(own / quietest).clip(0, 4), 2 * hidden], 2))
+        return NUMPY.constant(np.log(self._local[tier][:, : len(near), :1] / quietest).clip(0, 4))
 
     def _of_nodes(self, tier: int, more: list[Array], rows: slice) -> list[Array]:
         z = self.z(tier, rows)

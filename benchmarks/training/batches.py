@@ -18,7 +18,7 @@ LENGTHS = {
     (64, 300): 35,
     (300, 1500): 32,
     (1500, 6000): 12,
-    (6000, 50_000): 9,
+    (6000, 40_000): 9,
 }
 _POINTS, _MOST_CURVES = 12_000, 72  # in a batch
 _CROPPED = 30  # a twin is shifted by one point in so many, at most

@@ -116,7 +116,7 @@ def _disagreement(said: Reading, truth: Truth, applies: list[Tensor]) -> Tensor:
         for odds in (said.correlated_odds, said.changing_odds)
     )
     glitches = (apart_along_x(said.glitch_odds.sigmoid()) ** 2).sum(1) / (1 + order.shape[1] / 500)
-    return (sizes + 2.5 * kinds + 8 * glitches).mean()
+    return (sizes + 1.5 * kinds + 8 * glitches).mean()
 
 
 def _robust(error: Tensor) -> Tensor:

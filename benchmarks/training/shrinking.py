@@ -30,12 +30,11 @@ from wavecred.wavelets.frame import SPREADING_WAVELET
 _MISSES, _MISSES_IF_LONG, _MISSES_IF_HIDDEN, _SHORT = 0.045, 0.03, 0.08, 450
 _HIDDEN = ("autoregressive", "slow", "ringing")
 _HELD_AT_HALF = 0.55  # the share that the 50% band should hold
-_LENGTH_GROUPS = (14, 45, 140, 450, 2000, 10_000)  # their upper ends
-_PRICES = (5.0, 3.15, 3.1, 2.85, 6.8, 10.0, 14.0)  # of a miss in each group, against the log width
+_LENGTH_GROUPS = (14, 45, 140, 450, 2000)  # their upper ends
+_PRICES = (5.0, 3.1, 2.8, 3.1, 7.0, 9.5)  # of a miss in each group, against the band's log width
 # Factors on those prices. They are high for the families whose faint features are easily dropped.
-_FAMILY_PRICES = {"echoes": 2.1, "flawed": 2.9, "transients": 2.8, "rippled": 1.3, "weak": 3.4}
-_FAMILY_PRICES |= {"steps": 1.7, "humming": 1.0, "cusps": 3.1, "lines": 1.25, "mixed": 0.8}
-_FAMILY_PRICES |= {"blows": 0.9}
+_FAMILY_PRICES = {"echoes": 2.4, "flawed": 2.4, "transients": 2.3, "rippled": 1.6, "weak": 2.1}
+_FAMILY_PRICES |= {"steps": 1.5, "humming": 1.2, "cusps": 2.6, "lines": 1.1, "mixed": 0.8}
 _OTHER_FAMILIES = 0.55
 _NARROW = 0.3  # in sds of the noise; to make a band narrower still gains the user little
 _SLOPE_RATIO = 1.6  # of the draws' slope to its real error, above which more is a fault
@@ -43,7 +42,7 @@ _FOCUS = 20  # on the worst point; with less, a band grows wide everywhere to sp
 _SHARPNESS = 10  # of the smooth stand-in for a miss
 # Weights in the loss, where the log of the band's width has 1.
 _ERROR, _SLOPE_ERROR, _LEVEL_SCORE, _SLOPE_SCORE, _HALF_BAND = 0.8, 0.1, 0.4, 0.2, 1.0
-_SLOPE_EXCESS, _UNSTEADY = 0.25, 4.5
+_SLOPE_EXCESS, _UNSTEADY = 0.2, 3.0
 TWINS = 0.3  # the share of batches on which two crops of a curve must get equally wide bands
 _STATED = {"nothing": 70, "sigma": 7, "white": 5, "all": 18}
 
