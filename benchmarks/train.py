@@ -14,15 +14,16 @@ import numpy as np
 import torch
 from torch import Tensor
 from training import reading, shrinking
-from training.batches import endless
+from training.batches import LENGTHS, SHORT_LENGTHS, endless
 from training.calibration import calibrate
 from training.descent import Clock, descend, initial_weights
 
 from wavecred.bayes.noise import reader
 from wavecred.bayes.priors import shrinker
 
-STAGES = ("reader", "shrinker", "calibration")
-MINUTES = {"reader": 46, "shrinker": 180}  # of processor time, over all workers
+STAGES = ("reader", "shrinker", "short", "calibration")
+MINUTES = {"reader": 46, "shrinker": 120, "short": 60}  # of processor time, over all workers
+_SHORT_START = 0.5  # of the rate's decline, since that stage starts from the shrinker's weights
 
 
 def run_stage(stage: str, options: argparse.Namespace) -> None:
@@ -31,9 +32,10 @@ def run_stage(stage: str, options: argparse.Namespace) -> None:
         calibrate(options.out, options.share, rng, options.workers)
         return
     shape = reader.SHAPE if stage == "reader" else shrinker.SHAPE
-    weights = initial_weights(shape, rng, out if options.resume else None)
-    seconds = 60 * MINUTES[stage] * options.share
-    spent = torch.tensor([0.0] * options.workers + [options.resume * seconds])
+    start, begun = (out.with_stem("shrinker"), _SHORT_START) if stage == "short" else (None, 0)
+    weights = initial_weights(shape, rng, out if options.resume else start)
+    seconds = 60 * MINUTES[stage] * options.share / (1 - begun)
+    spent = torch.tensor([0.0] * options.workers + [(options.resume or begun) * seconds])
     task = stage, weights, seconds, spent, options
     if options.workers > 1:
         torch.multiprocessing.spawn(work, task, options.workers)  # it shares the tensors
@@ -56,7 +58,12 @@ def work(
         loss, batches = partial(reading.loss, weights), endless(reading.prepare, rng, reading.TWINS)
     else:
         prepare = partial(shrinking.prepare, dict(np.load(options.out / "reader.npz")), rng)
-        loss, batches = shrinking.Loss(weights), endless(prepare, rng, shrinking.TWINS)
+        general, lengths = None, LENGTHS
+        if stage == "short":
+            arrays = np.load(options.out / "shrinker.npz")
+            general, lengths = {name: torch.tensor(arrays[name]) for name in arrays}, SHORT_LENGTHS
+        loss = shrinking.Loss(weights, general)
+        batches = endless(prepare, rng, shrinking.TWINS, lengths)
     out = None if worker else options.out / f"{stage}.npz"
     descend(weights, loss, batches, Clock(seconds, spent, worker), out)
 

@@ -11,8 +11,9 @@ from wavecred.bayes.network.series import Series
 from wavecred.bayes.network.tiers import tiers
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.posterior import FittedPosterior, PosteriorDefaults, scale_draws
-from wavecred.bayes.priors.leftovers import overlooked_variance
-from wavecred.bayes.priors.shrinker import count_exits, log_critical_values, shrink
+from wavecred.bayes.priors.drowned import drowned_peaks
+from wavecred.bayes.priors.leftovers import overlooked_lines, overlooked_ripples
+from wavecred.bayes.priors.shrinker import count_exits, log_critical_values, shrink, weights_at
 from wavecred.bayes.priors.standardised import Standardised
 from wavecred.bayes.sampling.weighting import on_their_own, reweighted, uneven
 from wavecred.wavelets.arrays import Array
@@ -121,8 +122,12 @@ class Adaptive:
     def shrunk(self, y: Array, noise: Noise) -> AdaptivePosterior:
         """Return the network's posterior, with the calibrated factor on its sds."""
         series, calibration = self.series.with_values(y[None]), fitted("calibration")
-        said = shrink(Standardised(series, [noise]), fitted("shrinker"))
-        overlooked = overlooked_variance(NUMPY.constant(said.removed / said.outline)[0])
+        weights = weights_at(y.size, fitted("short"), fitted("shrinker"))
+        said = shrink(Standardised(series, [noise]), weights)
+        residuals = NUMPY.constant(said.removed / said.outline)[0]
+        overlooked = overlooked_lines(residuals) + overlooked_ripples(residuals, noise.correlation)
+        estimate = series.values[0] - said.removed[0]
+        overlooked += drowned_peaks(estimate, said.outline[0])
         factor = np.interp(np.log(y.size), np.log(calibration["points"]), calibration["factors"])
         return AdaptivePosterior(
             mean=y - series.turned(said.removed * series.unit)[0],

@@ -1,11 +1,16 @@
-"""A check on the shrinker: what it removed should look like noise at every scale.
+"""Checks on the shrinker: what it removed should look like noise, at every place and scale.
 
-A long curve has so many places for a faint line that the network overlooks one now and then.
-Where a local mean of the residuals stands out, the posterior allows for a line of that size.
+Now and then the network overlooks a faint line, or a ripple unlike any in the prior. Where the
+residuals show one, the posterior allows for it. The estimate stays, since a hum may be noise too.
+Residuals are in units of the noise's local sd, and so are the variances that come back.
 """
 
+from functools import lru_cache
+
 import numpy as np
-from scipy.ndimage import convolve1d
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy.fft import prev_fast_len, rfft
+from scipy.ndimage import convolve1d, maximum_filter1d
 
 from wavecred.wavelets.arrays import Array
 
@@ -14,10 +19,13 @@ _FEWEST_MEANS = 100  # at a scale, for their own scatter to be a yardstick
 _LEAST_SCORE, _RAMP = 4.0, 0.5
 # A line's sd around such a mean, as a share of it: a Lorentzian, the widest of the usual shapes.
 _LINE = 0.5 / (1 + (np.arange(-24, 25) / 2.5) ** 2)
+_SHORTEST_FRAME, _FRAME_STEP = 24, 4  # in points; the ratio of one frame length to the next
+_SURPRISE = 4.5  # beyond log(points), so that noise alone passes it in a few curves of a hundred
+_RIPPLE = 0.4  # the sd that is allowed, as a share of a ripple's amplitude
 
 
-def overlooked_variance(residuals: Array) -> Array:
-    """Return a variance for each point, in the residuals' units, which must even out the noise."""
+def overlooked_lines(residuals: Array) -> Array:
+    """Return a variance for each point, from the local means that stand out."""
     # Noise alone seldom passes the universal threshold.
     threshold = max(np.sqrt(2 * np.log(residuals.size)), _LEAST_SCORE)
     variance, means, step = np.zeros_like(residuals), residuals, 1
@@ -32,3 +40,39 @@ def overlooked_variance(residuals: Array) -> Array:
             np.maximum(variance, nearby, out=variance)
         means, step = means[::2], 2 * step
     return variance
+
+
+def overlooked_ripples(residuals: Array, correlation: Array) -> Array:
+    """Return a variance for each point, from the peaks of spectrograms of every resolution."""
+    points, variance = residuals.size, np.zeros_like(residuals)
+    threshold = (np.log(points) + _SURPRISE) * max(residuals @ residuals / points, 1)
+    size = prev_fast_len(points, real=True)
+    while size >= _SHORTEST_FRAME:
+        taper, starts = _frames(points, size)
+        power = np.abs(rfft(sliding_window_view(residuals, size)[starts] * taper)[:, 1:]) ** 2
+        power[:, -1] /= 2  # the last ordinate may be real, with twice the tail
+        if power.max() > threshold:
+            excess = power / (threshold * _noise_power(correlation, taper))
+            counted = (4 * (excess - 1)).clip(0, 1)
+            # The squared amplitude, by Parseval. A ripple fades on into the next frame.
+            squares = maximum_filter1d(4 / size * (power * counted).sum(axis=1), 3)
+            nearby = np.interp(np.arange(points), starts + size / 2, _RIPPLE**2 * squares)
+            np.maximum(variance, nearby, out=variance)
+        size = prev_fast_len(size // _FRAME_STEP, real=True)
+    return variance
+
+
+@lru_cache(maxsize=32)
+def _frames(points: int, size: int) -> tuple[Array, Array]:
+    """Return a taper of unit energy, and the starts of frames that overlap by about half."""
+    taper = np.sin(np.pi * (np.arange(size, dtype=np.float32) + 0.5) / size)
+    starts = np.linspace(0, points - size, round(2 * points / size) - 1).astype(int)
+    return taper * (2 / size) ** 0.5, starts
+
+
+def _noise_power(correlation: Array, taper: Array) -> Array:
+    """Return the power that noise gives each ordinate but the first; at least white noise's."""
+    size = taper.size
+    lagged = np.fft.irfft(np.abs(rfft(taper, 2 * size)) ** 2)[: min(size, correlation.size)]
+    power = 2 * rfft(lagged * correlation[:size], size).real - 1
+    return np.maximum(power[1:], 1)

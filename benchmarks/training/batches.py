@@ -20,6 +20,7 @@ LENGTHS = {
     (1500, 6000): 12,
     (6000, 40_000): 9,
 }
+SHORT_LENGTHS = {(6, 16): 10, (16, 64): 28, (64, 350): 52, (350, 800): 10}
 _POINTS, _MOST_CURVES = 12_000, 72  # in a batch
 _CROPPED = 30  # a twin is shifted by one point in so many, at most
 _USES, _WAITING = 4, 300  # of each batch; batches that wait for their next use
@@ -61,7 +62,10 @@ def _cropped(one: Draw, kept: slice) -> Draw:
 
 
 def endless[Prepared](
-    prepare: Callable[[Batch], Prepared], rng: Generator, twins: float
+    prepare: Callable[[Batch], Prepared],
+    rng: Generator,
+    twins: float,
+    lengths: dict[tuple[int, int], int] = LENGTHS,
 ) -> Iterator[tuple[Prepared, float]]:
     """Yield batches with their weights, each a few times: to make one costs as much as a step.
 
@@ -69,7 +73,7 @@ def endless[Prepared](
     """
     waiting: list[tuple[Prepared, float]] = []
     while True:
-        points = round(log_uniform(rng, *pick(rng, LENGTHS)))
+        points = round(log_uniform(rng, *pick(rng, lengths)))
         count = int(np.clip(_POINTS // points, 1, _MOST_CURVES))
         most = points // _CROPPED
         shift = int(rng.integers(1, most + 1)) if most and rng.random() < twins else 0

@@ -41,7 +41,7 @@ def calibrate(folder: Path, share: float, rng: Generator, workers: int) -> None:
 
 
 def _factor(folder: Path, share: float, points: int, rng: Generator) -> float:
-    for name in ("reader", "shrinker"):
+    for name in ("reader", "shrinker", "short"):
         fitted(name).update(np.load(folder / f"{name}.npz"))
     fitted("calibration")["factors"][:] = 1
     count = max(round(_CURVES[points] * share), 25)

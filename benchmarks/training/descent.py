@@ -16,7 +16,7 @@ _RATE, _DECAY = 1.6e-3, 0.02
 _MOMENTUM, _MEMORY = 0.95, 0.99
 _FIRST_SIZES = {"offset": 0, "out": 0.03, "back": 0.3, "gates": 0.3}
 _REFRESH = 25  # steps between eigendecompositions
-_AVERAGED = 800  # steps
+_AVERAGED = 0.2  # the share of the steps so far, since weights some way apart differ much by chance
 _REPORT = 60  # seconds between reports and checkpoints
 
 
@@ -112,7 +112,7 @@ def descend(
                 for group in groups:
                     group.step(count, rate, importance * min(2 * usual_norm / norm, 1))
             if out and count % 10 == 0:
-                share = max(100 / (count + 90), 10 / _AVERAGED)
+                share = 10 / (10 + _AVERAGED * (count - 10))
                 for name, weight in weights.items():
                     averaged[name].lerp_(weight.detach(), share)
             usual_norm += 0.02 * (min(norm, 3 * usual_norm) - usual_norm)

@@ -19,7 +19,13 @@ from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise.statement import Statement
 from wavecred.bayes.population.chance import Generator, log_uniform, pick
 from wavecred.bayes.population.draw import Draw
-from wavecred.bayes.priors.shrinker import Shrinkage, count_exits, log_critical_values, shrink
+from wavecred.bayes.priors.shrinker import (
+    Shrinkage,
+    count_exits,
+    log_critical_values,
+    shrink,
+    weights_at,
+)
 from wavecred.bayes.priors.standardised import Standardised
 from wavecred.bayes.sampling.glitches import filled
 from wavecred.wavelets.arrays import Array
@@ -42,7 +48,7 @@ _FOCUS = 20  # on the worst point; with less, a band grows wide everywhere to sp
 _SHARPNESS = 10  # of the smooth stand-in for a miss
 # Weights in the loss, where the log of the band's width has 1.
 _ERROR, _SLOPE_ERROR, _LEVEL_SCORE, _SLOPE_SCORE, _HALF_BAND = 0.8, 0.1, 0.4, 0.2, 1.0
-_SLOPE_EXCESS, _UNSTEADY = 0.2, 3.0
+_SLOPE_EXCESS, _UNSTEADY = 0.3, 3.0
 TWINS = 0.3  # the share of batches on which two crops of a curve must get equally wide bands
 _STATED = {"nothing": 70, "sigma": 7, "white": 5, "all": 18}
 
@@ -127,15 +133,18 @@ def _measured(one: Draw, rng: Generator) -> Noise:
 
 
 class Loss:
-    """The price of a miss rises for each length and noise that is missed too often."""
+    """The price of a miss rises for each length and noise that is missed too often.
 
-    def __init__(self, weights: dict[str, Tensor]) -> None:
-        self.weights, self.steps = weights, 0
+    With `general` weights, which stay as they are, `weights` are those for short curves.
+    """
+
+    def __init__(self, weights: Weights, general: Weights | None = None) -> None:
+        self.weights, self.general, self.steps = weights, general or weights, 0
         self.log_prices: dict[tuple[int, str], float] = defaultdict(float)
 
     def __call__(self, case: Case) -> tuple[Tensor, dict[str, float]]:
         tree = case.data.series.tree
-        said = shrink(case.data, self.weights, TORCH)
+        said = shrink(case.data, weights_at(tree.points, self.weights, self.general), TORCH)
         outline = TORCH.constant(said.outline)
         error = (TORCH.constant(case.noise_values) - said.removed) / outline * case.counts
         own = tree.frame.kernels(0)

@@ -1,10 +1,10 @@
-"""The check of the residuals for lines that the network overlooked."""
+"""The check of the residuals for lines and ripples that the network overlooked."""
 
 import numpy as np
 import pytest
 from rates import assert_rate
 
-from wavecred.bayes.priors.leftovers import overlooked_variance
+from wavecred.bayes.priors.leftovers import overlooked_lines, overlooked_ripples
 
 INDEX = np.arange(20_000)
 
@@ -16,7 +16,7 @@ def test_a_line_in_the_residuals_is_allowed_for(width, profile):
     for at in rng.uniform(0, INDEX.size, 60):
         line = profile((INDEX - at) / width)
         line *= 9 / np.linalg.norm(line)
-        sd = np.sqrt(overlooked_variance(line + rng.normal(size=INDEX.size)))
+        sd = np.sqrt(overlooked_lines(line + rng.normal(size=INDEX.size)))
         held.append((line < 4 * sd + 0.05).all())
     assert_rate(held, at_least=0.95)
 
@@ -24,5 +24,25 @@ def test_a_line_in_the_residuals_is_allowed_for(width, profile):
 @pytest.mark.parametrize("smoothing", [1, 9])
 def test_noise_alone_seldom_adds_anything(smoothing):
     noise = np.random.default_rng(1).normal(size=(100, 3000))
-    added = [overlooked_variance(np.convolve(row, np.ones(smoothing))).any() for row in noise]
+    added = [overlooked_lines(np.convolve(row, np.ones(smoothing))).any() for row in noise]
     assert_rate(added, at_most=0.35)
+
+
+@pytest.mark.parametrize("width", [30, 300, 3000])
+def test_a_ripple_in_the_residuals_is_allowed_for(width):
+    rng, held = np.random.default_rng(2), []
+    for at, frequency in rng.uniform([0, 0.03], [INDEX.size, 0.5], (40, 2)):
+        ripple = np.exp(-(((INDEX - at) / width) ** 2)) * np.cos(2 * np.pi * frequency * INDEX)
+        ripple *= 12 / np.linalg.norm(ripple)
+        sd = np.sqrt(overlooked_ripples(ripple + rng.normal(size=INDEX.size), np.ones(1)))
+        held.append((np.abs(ripple) < 4 * sd + 0.05).all())
+    assert_rate(held, at_least=0.9)
+
+
+@pytest.mark.parametrize("points", [60, 3000])
+@pytest.mark.parametrize("smoothing", [1, 9])
+def test_noise_of_the_stated_colour_seldom_passes_for_a_ripple(points, smoothing):
+    white = np.random.default_rng(3).normal(size=(150, points + smoothing - 1))
+    noise = [np.convolve(row, np.ones(smoothing) / smoothing**0.5, "valid") for row in white]
+    correlation = 1 - np.arange(smoothing) / smoothing
+    assert_rate([overlooked_ripples(row, correlation).any() for row in noise], at_most=0.06)

@@ -80,6 +80,13 @@ def test_a_lone_line_on_a_long_quiet_curve_is_kept(samples_wide):
     assert_rate(held(bands(curves, 10), curves), at_least=0.9)
 
 
+@pytest.mark.parametrize("envelope", [lambda t: 0.8 + 0 * t, lambda t: np.sin(np.pi * t) ** 8])
+def test_a_fast_ripple_unlike_the_priors_is_covered(envelope):
+    t, rates = midpoints(2000), np.linspace(300, 980, 30)
+    curves = [5 * np.sin(4 * t) + envelope(t) * np.sin(2 * np.pi * rate * t) for rate in rates]
+    assert_rate(held(bands(curves, 10), curves), at_least=0.9)
+
+
 def test_the_ends_of_a_steep_ramp_are_covered():
     curves = [500 * midpoints(points) for points in (101, 1000, 3000)] * 12
     assert_rate(held(bands(curves, 4), curves), at_least=0.95)

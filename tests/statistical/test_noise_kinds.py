@@ -54,6 +54,12 @@ def test_noise_that_grows_with_a_tall_narrow_line_is_covered(sd):
     assert_rate([fit.band().contains(LINE) for fit in fits], at_least=0.9)
 
 
+def test_peaks_like_those_of_a_quiet_stretch_are_covered_where_noise_drowns_them():
+    rng, f, sd = np.random.default_rng(9), shape("bumps", N, 3), np.geomspace(1e-3, 1e3, N)
+    fits = [wc.fit(f + sd * rng.normal(size=N)) for _ in range(40)]
+    assert_rate([fit.band().contains(f) for fit in fits], at_least=0.9)
+
+
 def test_a_gap_that_was_filled_by_a_line_counts_as_missing():
     rng, held = np.random.default_rng(2), []
     for f in [CURVES[0]] * 24:

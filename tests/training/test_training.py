@@ -42,7 +42,7 @@ def test_training_runs_the_same_network_with_the_right_gradient(monkeypatch):
 def test_a_few_steps_of_every_stage_write_every_fitted_number(tmp_path):
     command = [sys.executable, BENCHMARKS / "train.py", "--share", "0.0004", "--out", tmp_path]
     subprocess.run(command, check=True, capture_output=True)
-    for name in ("reader", "shrinker", "calibration"):
+    for name in ("reader", "shrinker", "short", "calibration"):
         with np.load(tmp_path / f"{name}.npz") as written:
             assert set(written) == set(fitted(name))
             assert all(np.isfinite(value).all() for value in written.values())
