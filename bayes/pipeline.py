@@ -12,6 +12,7 @@ from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise.statement import Statement
 from wavecred.bayes.posterior import FittedPosterior, Prior
 from wavecred.bayes.prepared import Prepared, measured
+from wavecred.bayes.sampling.error_bars import with_floor
 from wavecred.bayes.sampling.observations import FEWEST_POINTS, Observations
 from wavecred.bayes.sampling.rounding import rounding_step
 from wavecred.bayes.sampling.ties import Means, average_ties
@@ -46,7 +47,10 @@ def infer(
         raise ValueError(
             "the data show no noise to estimate; if you know its size, give it as sigma"
         )
-    samples, notes = Prepared.of(means, step, statement.sized), {"left out": left_out}
+    notes = {"left out": left_out}
+    if statement.may_rescale:
+        means, notes["raised"] = _floored(means)
+    samples = Prepared.of(means, step, statement.sized)
 
     if blank is None:
         found = samples.noise(statement, dead)
@@ -103,6 +107,13 @@ def _stated(
     if blank is not None:
         return replace(means, sd=means.sd * blank.std()), Statement(sized=True)
     return means, Statement.parse(noise, sigma)
+
+
+def _floored(means: Means) -> tuple[Means, str]:
+    sd = with_floor(means.x, means.y, means.sd)
+    count = np.count_nonzero(sd > means.sd)
+    words = f"{count} small error bars, since their points scatter more than that"
+    return replace(means, sd=sd), words if count else ""
 
 
 def _noise_by_blank(samples: Prepared, dead: Mask, blank: Array) -> tuple[Found, str]:

@@ -49,6 +49,7 @@ OTHERS: Curves = {
     "square wave, 3σ steps": lambda t: 1.5 * np.sign(np.sin(2 * np.pi * 4.4 * t + 1)),
     "sinc": lambda t: 12 * np.sinc(60 * (t - 0.45)),
     "hum of 0.8σ, 8 points a period": lambda t: 3 * t + 0.8 * np.sin(np.pi / 4 * t * t.size),
+    "hum of 0.8σ, 2.7 points a period": lambda t: 3 * t + 0.8 * np.sin(2.3 * t * t.size),
     "comb of 25 lines": lambda t: 10 * np.exp(20 * (np.cos(2 * np.pi * 25 * t) - 1)),
     "semicircle": lambda t: 20 * np.sqrt(np.maximum(0.09 - (t - 0.5) ** 2, 0)),
     "rectified sine": lambda t: 9 * np.abs(np.sin(2 * np.pi * 3.7 * t)),
@@ -130,6 +131,16 @@ def _counts(curve: Callable[[Array], Array], n: int, rng: Generator) -> Data:
     return Data(rng.poisson(f).astype(float), f, np.sqrt(f))
 
 
+def _from_duplicates(curve: Callable[[Array], Array], n: int, rng: Generator) -> Data:
+    f, (error, spread) = curve(midpoints(n)), rng.standard_normal((2, n))
+    return Data(f + error, f, options={"sigma": np.abs(spread)})
+
+
+def _lost_as_zero(curve: Callable[[Array], Array], n: int, rng: Generator) -> Data:
+    f = 100 + curve(midpoints(n))
+    return Data((f + rng.standard_normal(n)) * (rng.random(n) > 0.04), f)
+
+
 def _random_x(curve: Callable[[Array], Array], n: int, rng: Generator) -> Data:
     f = curve(x := np.sort(rng.random(n)))
     return Data(f + rng.standard_normal(n), f, options={"x": x})
@@ -199,6 +210,8 @@ NOISES: dict[str, Noise] = {
     "Student t, 3 degrees of freedom": _added(lambda n, rng: rng.standard_t(3, n) / 3**0.5),
     "4 outliers of 8σ to 30σ": _added(_outliers),
     "error bars spread 10-fold": _sized(lambda t, rng: 10 ** rng.uniform(-0.5, 0.5, t.size), True),
+    "error bars from duplicates": _from_duplicates,
+    "4% of readings lost as 0": _lost_as_zero,
     "10% missing": _added(_missing),
     "random x": _random_x,
     "30 points filled by a line": _filled_gap,

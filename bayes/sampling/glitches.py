@@ -1,8 +1,20 @@
-"""Stand-ins for lone far-out values, so that the other points keep their even steps."""
+"""Lone far-out values: their copies, and stand-ins that let the rest keep their even steps."""
 
 import numpy as np
+from scipy.ndimage import median_filter
 
 from wavecred.wavelets.arrays import Array, Mask
+
+_WINDOW = 9  # points; a run of copies is under half of that
+
+
+def with_copies(y: Array, glitches: Mask) -> Mask:
+    """Add the far-out points that repeat a glitch's very value, as a logger's lost readings do."""
+    same = np.isin(y, y[glitches])
+    if np.array_equal(same, glitches):
+        return glitches
+    distance = np.abs(y - median_filter(y, _WINDOW, mode="mirror"))
+    return glitches | (same & (distance > np.median(distance[glitches]) / 2))
 
 
 def filled(y: Array, glitches: Mask) -> tuple[Array, Array]:

@@ -9,6 +9,8 @@ from scipy.signal import savgol_coeffs
 
 import wavecred as wc
 from wavecred.bayes.population.shapes import shape
+from wavecred.bayes.sampling.error_bars import with_floor
+from wavecred.bayes.sampling.glitches import with_copies
 
 EXAMPLES = Path(__file__).parents[2] / "examples/data"
 N = 800
@@ -58,6 +60,12 @@ def test_peaks_like_those_of_a_quiet_stretch_are_covered_where_noise_drowns_them
     rng, f, sd = np.random.default_rng(9), shape("bumps", N, 3), np.geomspace(1e-3, 1e3, N)
     fits = [wc.fit(f + sd * rng.normal(size=N)) for _ in range(40)]
     assert_rate([fit.band().contains(f) for fit in fits], at_least=0.9)
+
+
+def test_a_plateau_at_a_glitchs_value_is_no_copy_of_it():
+    y = np.repeat([0.0, 9.0], 20)
+    y[5] = 9
+    assert np.flatnonzero(with_copies(y, np.arange(40) == 5)).tolist() == [5]
 
 
 def test_a_gap_that_was_filled_by_a_line_counts_as_missing():
@@ -159,6 +167,39 @@ def test_a_few_vague_points_leave_a_smooth_curve_a_smooth_band():
         widths = width(wc.fit(CURVES[0] + sd * rng.normal(size=N), sigma=sd))
         smooth.append(np.abs(np.diff(np.log(widths), 2)).mean() < 0.2)
     assert_rate(smooth, at_least=0.9)
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_error_bars_from_a_few_replicates_are_not_trusted_one_by_one(count):
+    scans = np.random.default_rng(10).normal(size=(len(CURVES), count, N))
+    bars = scans.std(axis=1, ddof=1) / count**0.5
+    fits = [wc.fit(y, sigma=sd) for y, sd in zip(CURVES + scans.mean(axis=1), bars, strict=True)]
+    held = [fit.band().contains(f) for fit, f in zip(fits, CURVES, strict=True)]
+    assert_rate(held, at_least=0.95)
+    assert "small error bars" in str(fits[0])
+
+
+def test_error_bars_from_the_counts_themselves_leave_no_bias():
+    counts = np.random.default_rng(11).poisson(2.0, 5000).astype(float)
+    fit = wc.fit(counts, sigma=np.sqrt(np.maximum(counts, 1)))
+    assert fit.mean.mean() == pytest.approx(counts.mean(), abs=0.1)  # 1.4 with those weights
+
+
+def test_true_error_bars_are_seldom_raised():
+    rng, raised = np.random.default_rng(12), []
+    for f in CURVES * 2:
+        sd = np.exp(rng.normal(0, 0.7, N))
+        raised.append((with_floor(T, f + sd * rng.normal(size=N), sd) > sd).mean() > 0.05)
+    assert_rate(raised, at_most=0.1)
+
+
+def test_lost_readings_that_repeat_one_value_are_outliers_even_in_runs():
+    rng, found = np.random.default_rng(13), []
+    for f in CURVES:
+        y, lost = f + 60 + rng.normal(size=N), [50, 170, 300, 301, 420, 550, 551, 552, 700]
+        y[lost] = 0
+        found.append(set(lost) <= set(wc.fit(y).outliers))
+    assert_rate(found, at_least=0.9)
 
 
 def test_precise_points_narrow_the_band():

@@ -1,0 +1,42 @@
+"""Error bars that are small by chance: those from a few replicates, or from the values, as √y."""
+
+import numpy as np
+
+from wavecred.bayes.sampling.windows import running_mean
+from wavecred.wavelets.arrays import Array
+
+_FLOORS = np.array([0, 0.2, 0.4, 0.7, 1, 1.5])  # over the usual sd nearby
+_WINDOW = 15
+_JITTER = 0.15  # in the log of the sd; bars that follow their neighbours' closely owe chance little
+_TAILS = 5  # dof of the scatter's Student law, so that a few peaks or glitches decide nothing
+_USUAL_SQUARE = 0.455  # the median of a squared standard normal
+_EVIDENCE, _AGREEMENT = 2.5, 4.0  # a log likelihood and a z-score, before the user is overruled
+
+
+def with_floor(x: Array, y: Array, sd: Array) -> Array:
+    """Raise the smallest `sd`s, if the scatter shows that their points are not that precise.
+
+    The floor is the one under which each point's distance from its neighbours' chord is likeliest.
+    """
+    jitter = -np.diff(np.log(sd), 2)
+    if np.median(np.abs(jitter)) < _JITTER:
+        return sd
+    right = (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
+    off = (y[1:-1] - y[:-2] - right * (y[2:] - y[:-2])) / sd.max()
+    usual = np.exp(running_mean(np.log(sd), _WINDOW, passes=2))
+    # Bars that rise and fall with the noise itself would pull a weighted mean to one side.
+    biased = abs(np.sign(off) @ np.sign(jitter)) > _AGREEMENT * np.sqrt(off.size)
+    floors, costs = _FLOORS[_FLOORS >= biased], []
+    for floor in floors:
+        own = (np.maximum(sd, floor * usual) / sd.max()) ** 2
+        variance = own[1:-1] + (1 - right) ** 2 * own[:-2] + right**2 * own[2:]
+        costs.append(_cost(off**2, variance) + _EVIDENCE * (floor > floors[0]))
+    return np.asarray(np.maximum(sd, floors[np.argmin(costs)] * usual))
+
+
+def _cost(squares: Array, variance: Array) -> float:
+    """Return minus the log likelihood, where all of `variance` may yet be scaled up."""
+    ratios = squares / variance
+    scale = 2 * max(float(np.median(ratios)), _USUAL_SQUARE)
+    tails = (_TAILS + 1) * np.log1p(ratios / (_TAILS * scale))
+    return float((np.log(scale * variance) + tails).sum() / 2)
