@@ -105,7 +105,8 @@ def infer_mean(x: Array, average: Average, curves: Array) -> MeanInference:
     least = np.maximum(average.rounding, 1e-14 * spread.variance.mean())
     posterior = WithShared.of(Unsmoothed(y, least), spread)
     floor, shared = split(spread)
-    floor = replace(floor, sd=np.sqrt(floor.sd**2 * average.filled + least))
+    # Counts agree most where they are low by chance, and such weights would lift the curve.
+    floor = replace(floor, sd=np.sqrt(floor.sd**2 * average.filled + nearby_mean(least, 3)))
     share = float(np.mean(np.minimum(floor.sd**2 / (spread.variance + least), 1)))
     if share > _WORTH_SMOOTHING:
         inner = denoise(x, y, floor)

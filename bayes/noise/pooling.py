@@ -51,6 +51,8 @@ def local_variance(squares: Array, dof: Array | float) -> tuple[Array, Array]:
     It starts from the mean of all. Ever narrower windows correct it where they clearly differ.
     """
     weights = np.broadcast_to(dof, squares.shape)
+    if not squares.all() and squares.any():  # counts and rounded values agree exactly by chance
+        squares = np.maximum(squares, squares[squares > 0].min())
     known = np.full(squares.size, float(weights.sum()))
     variance = np.full(squares.size, max(weights @ squares / known[0], 1e-300))
     if np.ndim(dof):

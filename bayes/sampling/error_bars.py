@@ -26,7 +26,7 @@ def with_floor(x: Array, y: Array, sd: Array) -> Array:
     usual = np.exp(running_mean(np.log(sd), _WINDOW, passes=2))
     # Bars that rise and fall with the noise itself would pull a weighted mean to one side.
     biased = abs(np.sign(off) @ np.sign(jitter)) > _AGREEMENT * np.sqrt(off.size)
-    floors, costs = _FLOORS[_FLOORS >= biased], []
+    floors, costs = _FLOORS[_FLOORS.searchsorted(biased) :], []
     for floor in floors:
         own = (np.maximum(sd, floor * usual) / sd.max()) ** 2
         variance = own[1:-1] + (1 - right) ** 2 * own[:-2] + right**2 * own[2:]

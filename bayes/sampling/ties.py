@@ -37,7 +37,8 @@ def average_ties(x: Array, y: Array, sd: Array) -> Means:
     group = np.cumsum(first) - 1
     weights = (sd.min() / sd) ** 2
     total = np.bincount(group, weights)
-    mean = np.bincount(group, weights * y) / total
+    lowest = y[first]  # from which equal rows differ by exactly 0, and so have no scatter
+    mean = lowest + np.bincount(group, weights * (y - lowest[group])) / total
     counts = np.bincount(group) * 1.0
     scatter = np.bincount(group, weights * (y - mean[group]) ** 2) / total / (counts - 1).clip(1)
     return Means(x[first], mean, sd.min() / np.sqrt(total), counts, scatter * (counts > 1))

@@ -75,6 +75,20 @@ def test_independent_ties_seldom_cost_width():
     assert_rate(cheap, at_least=0.8)
 
 
+@pytest.mark.parametrize("yes", [1.0, 0.1])
+def test_tied_rows_that_agree_by_chance_are_not_exact(yes):
+    rng, chance = np.random.default_rng(7), 0.03 + 0.94 * X**2
+    tables = yes * (rng.random((30, 6, X.size)) < chance)
+    bands = [wc.fit(table.ravel(), np.tile(X, 6)).band() for table in tables]
+    assert_rate([band.contains(yes * chance) for band in bands], at_least=0.95)
+    assert np.median([band.upper - band.lower for band in bands]) < yes
+
+
+def test_the_mean_of_sparse_counts_is_not_lifted():
+    counts = np.random.default_rng(8).poisson(0.08, (6, 1000))
+    assert wc.fit_replicates(counts).mean.mean() == pytest.approx(counts.mean(), abs=0.015)
+
+
 def test_a_blank_covers_drift_and_hum():
     rng, held, steps = np.random.default_rng(0), [], np.arange(5 * X.size)
     for _ in range(40):
