@@ -84,6 +84,14 @@ def test_tied_rows_that_agree_by_chance_are_not_exact(yes):
     assert np.median([band.upper - band.lower for band in bands]) < yes
 
 
+def test_few_doses_whose_scatter_grows_with_the_response():
+    rng, doses = np.random.default_rng(9), np.arange(8.0)
+    f = 2 + 100 * np.exp(-((doses - 4) ** 2) / 1.5)
+    tables = f * rng.normal(1, 0.1, (600, 4, doses.size))
+    held = [wc.fit(table.ravel(), np.tile(doses, 4)).band().contains(f) for table in tables]
+    assert_rate(held, at_least=0.97)
+
+
 def test_the_mean_of_sparse_counts_is_not_lifted():
     counts = np.random.default_rng(8).poisson(0.08, (6, 1000))
     assert wc.fit_replicates(counts).mean.mean() == pytest.approx(counts.mean(), abs=0.015)
