@@ -12,7 +12,7 @@ from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise.statement import Statement
 from wavecred.bayes.posterior import FittedPosterior, Prior
 from wavecred.bayes.prepared import Prepared, measured
-from wavecred.bayes.sampling.error_bars import with_floor
+from wavecred.bayes.sampling.error_bars import with_floors
 from wavecred.bayes.sampling.observations import FEWEST_POINTS, Observations
 from wavecred.bayes.sampling.rounding import rounding_step
 from wavecred.bayes.sampling.ties import Means, average_ties
@@ -47,9 +47,9 @@ def infer(
         raise ValueError(
             "the data show no noise to estimate; if you know its size, give it as sigma"
         )
-    notes = {"left out": left_out}
+    notes, margin = {"left out": left_out}, np.ones(1)
     if statement.may_rescale:
-        means, notes["raised"] = _floored(means)
+        means, margin, notes["raised"] = _floored(means)
     samples = Prepared.of(means, step, statement.sized)
 
     if blank is None:
@@ -70,9 +70,11 @@ def infer(
     plain = cautious = verdict.noise
     if (sharing := verdict.sharing) is not None:
         posterior, (plain, cautious) = sharing.widen(posterior), sharing.with_own(verdict.noise)
+    if margin.max() > 1:
+        cautious = replace(cautious, sd=cautious.sd * margin)
 
     row_sd, far_out = plain.sd * np.sqrt(means.counts), np.flatnonzero(glitches)
-    make = Inference if sharing is None else partial(Cautious, plain_noise=plain)
+    make = Inference if cautious is plain else partial(Cautious, plain_noise=plain)
     return make(
         Observations(
             means.x, means.y, cautious, row_sd, far_out, found.scatter_ratio, found.rescaled
@@ -80,7 +82,7 @@ def infer(
         posterior,
         means.x,
         spans_outliers=outliers == "span",
-        error_bars=isinstance(sigma, np.ndarray),
+        error_bars=isinstance(sigma, np.ndarray) and not notes.get("raised"),
         prior=prior,
         wavelet=wavelet,
         notes=tuple(notes.items()),
@@ -109,11 +111,12 @@ def _stated(
     return means, Statement.parse(noise, sigma)
 
 
-def _floored(means: Means) -> tuple[Means, str]:
-    sd = with_floor(means.x, means.y, means.sd)
+def _floored(means: Means) -> tuple[Means, Array, str]:
+    """Raise small error bars, and return a further factor for answers that rest on them alone."""
+    sd, cautious = with_floors(means.x, means.y, means.sd)
     count = np.count_nonzero(sd > means.sd)
     words = f"{count} small error bars, since their points scatter more than that"
-    return replace(means, sd=sd), words if count else ""
+    return replace(means, sd=sd), cautious / sd, words if count else ""
 
 
 def _noise_by_blank(samples: Prepared, dead: Mask, blank: Array) -> tuple[Found, str]:

@@ -41,6 +41,7 @@ SMOOTH: dict[str, Shape] = {
     "uptake": lambda t: 30 * (np.exp(-t / 0.35) - np.exp(-t / 0.08)),
     "wave": lambda t: 4 * np.sin(3 * np.pi * t),
 }
+LONG_FLATS: list[Shape] = [lambda t: 2 * t + 5 * (t > 0.3), lambda t: 30 * np.exp(12 * (t - 1))]
 TRANSITIONS: dict[str, Shape] = {
     "logistic, 20σ": SMOOTH["sigmoid, 20σ"],
     "Gompertz, 100σ": lambda t: 100 * np.exp(-np.exp(-(t - 0.35) / 0.1)),
@@ -75,6 +76,11 @@ def slopes(rng: Generator, share: float) -> None:
     rows.append(["mean", *cells(np.array(means)[:, :2], [np.mean(means, axis=0)[2:]], ".0f")])
     title = f"Slope bands at 100 points: coverage, mean width in σ per unit of x; {repeats} repeats"
     print_table(title, ["curve", "default", "`width=0.2`"], rows)
+    t, held = midpoints(2000), []
+    for f in [*SMOOTH.values(), *TRANSITIONS.values(), *LONG_FLATS] * (repeats // 8):
+        slope = wc.fit(f(t) + rng.standard_normal(t.size), t).derivative()
+        held.append(slope.band().contains(slope.of(f)))
+    print(f"At 2000 points, with long flats too: {np.mean(held):.3f} of {len(held)}")
 
 
 def transitions(rng: Generator, share: float) -> None:

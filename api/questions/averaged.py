@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from wavecred.bands.critical.values import check_level
 from wavecred.bands.curves.moving_average import Windows, moving_average_band
 from wavecred.bands.curves.sample_means import local_dof, sample_means, sample_weights
+from wavecred.bayes.sampling.glitches import filled
 from wavecred.bayes.sampling.observations import Observations
 from wavecred.bayes.scale import Scale
 from wavecred.questions.arguments import (
@@ -72,8 +73,10 @@ def averaged_band(
     else:
         view = replace(view, scale=Scale(), logs=None)
     samples, error_bars = view.sample_positions(data), view.inference.error_bars
+    glitch = data.y - filled(data.y, np.isin(np.arange(data.y.size), data.outliers))[0]
     if view.period is not None:
         data, span = _three_periods(data, view.period), min(span, view.period)
+        glitch = np.tile(glitch, 3)
     weights = sample_weights(data, error_bars)
     windows = Windows.around(view.axis.numbers(view.x), data.x, span, weights)
     if windows.used.size == 0:
@@ -81,11 +84,13 @@ def averaged_band(
     means, dof = sample_means(data, error_bars), local_dof(data, error_bars)
     sd, q = moving_average_band(means, data.noise.sd, windows, dof, level)
     mean, days = windows.average(data.y), " days" * (view.axis.origin is not None)
+    # Each outlier may be real or not, so the limits take in both readings.
+    down, up = (windows.average(np.maximum(s * glitch, 0)) if glitch.any() else 0 for s in (1, -1))
     return AveragedBand(
         x=view.x[windows.used],
         estimate=view.scale.back(mean),
-        lower=view.scale.back(mean - q * sd),
-        upper=view.scale.back(mean + q * sd),
+        lower=view.scale.back(mean - down - q * sd),
+        upper=view.scale.back(mean + up + q * sd),
         level=level,
         kind=f"band for the {'geometric ' * view.scale.log}average over {span:.4g}{days}",
         critical_value=q,

@@ -8,6 +8,7 @@ from scipy.ndimage import maximum_filter1d
 
 from wavecred.bands.critical.scan import scan_threshold
 from wavecred.bands.features.draws import neighbour_correlations, variances_from_draws
+from wavecred.bands.features.wiggles import wiggle_variance, without_stairs
 from wavecred.bayes.derived import lagged_covariance
 from wavecred.bayes.posterior import Posterior
 from wavecred.bayes.sampling.windows import running_mean
@@ -104,8 +105,9 @@ def posterior_slopes(posterior: Posterior, x: Array) -> Slopes:
 
         variance, steps = variances_from_draws(posterior, measure, _DRAWS, np.random.default_rng(0))
         dof = 1 / (1 / dof + 1 / _DRAWS)
-    slopes = gradient(posterior.mean)
+    slopes = gradient(without_stairs(posterior, x, variance))
     own = _from_spacing(gradient, x, slopes, posterior.variance)
+    own += wiggle_variance(x, slopes, posterior.variance)
     variance, steps = variance + own, steps + own[1:] + own[:-1]
     return Slopes(slopes, np.sqrt(variance), neighbour_correlations(variance, steps), dof)
 

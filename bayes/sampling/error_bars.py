@@ -13,25 +13,27 @@ _USUAL_SQUARE = 0.455  # the median of a squared standard normal
 _EVIDENCE, _AGREEMENT = 2.5, 4.0  # a log likelihood and a z-score, before the user is overruled
 
 
-def with_floor(x: Array, y: Array, sd: Array) -> Array:
-    """Raise the smallest `sd`s, if the scatter shows that their points are not that precise.
+def with_floors(x: Array, y: Array, sd: Array) -> tuple[Array, Array]:
+    """Return `sd` with the floor that the scatter demands, and with the highest that it allows.
 
-    The floor is the one under which each point's distance from its neighbours' chord is likeliest.
+    Floors are judged by the likelihood of each point's distance from its neighbours' chord.
     """
     jitter = -np.diff(np.log(sd), 2)
     if np.median(np.abs(jitter)) < _JITTER:
-        return sd
+        return sd, sd
     right = (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
     off = (y[1:-1] - y[:-2] - right * (y[2:] - y[:-2])) / sd.max()
-    usual = np.exp(running_mean(np.log(sd), _WINDOW, passes=2))
+    usual = running_mean(np.sqrt(sd), _WINDOW, passes=2) ** 2
     # Bars that rise and fall with the noise itself would pull a weighted mean to one side.
     biased = abs(np.sign(off) @ np.sign(jitter)) > _AGREEMENT * np.sqrt(off.size)
     floors, costs = _FLOORS[_FLOORS.searchsorted(biased) :], []
     for floor in floors:
         own = (np.maximum(sd, floor * usual) / sd.max()) ** 2
         variance = own[1:-1] + (1 - right) ** 2 * own[:-2] + right**2 * own[2:]
-        costs.append(_cost(off**2, variance) + _EVIDENCE * (floor > floors[0]))
-    return np.asarray(np.maximum(sd, floors[np.argmin(costs)] * usual))
+        costs.append(_cost(off**2, variance))
+    allowed = floors[np.less(costs, min(costs) + _EVIDENCE)]
+    demanded = floors[0] if allowed[0] == floors[0] else floors[np.argmin(costs)]
+    return np.maximum(sd, demanded * usual), np.maximum(sd, allowed[-1] * usual)
 
 
 def _cost(squares: Array, variance: Array) -> float:

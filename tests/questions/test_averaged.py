@@ -24,12 +24,15 @@ def test_it_pays_for_an_estimated_scale():
     assert estimated.averaged_band(3).critical_value > 1.05 * known.averaged_band(3).critical_value
 
 
-def test_a_spike_counts_unless_it_is_dropped():
+def test_a_spike_may_be_real_or_not_unless_it_is_dropped():
     f = 200.0 * (np.arange(200) == 100)
     band = wc.fit(f + noise(200)).averaged_band(10, 0.9999)
     assert_allclose(band.smooth(f), np.convolve(f, np.r_[0.5, np.ones(9), 0.5] / 10, "same"))
     assert band.contains(band.smooth(f))
-    assert wc.fit(f + noise(200), outliers="drop").averaged_band(10, 0.9999).contains(0)
+    assert band.contains(0)
+    dropped = wc.fit(f + noise(200), outliers="drop").averaged_band(10, 0.9999)
+    assert dropped.contains(0)
+    assert dropped.upper.max() < 5
 
 
 def test_rows_are_weighed_and_empty_windows_skipped():

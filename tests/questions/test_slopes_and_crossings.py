@@ -23,7 +23,8 @@ def rise():
 
 def test_the_slope_is_that_of_the_estimate_and_says_where_it_is_steep(rise):
     slope = rise.derivative()
-    assert_allclose(slope.mean, np.gradient(rise.mean, X), atol=1e-9)
+    stairs = np.abs(slope.mean - np.gradient(rise.mean, X))
+    assert np.all(stairs < (slope.band().upper - slope.mean) / 4)
     assert_allclose(slope.of(RISE), np.gradient(RISE, X))
     (fast,) = (stretch for stretch in slope.departures(15, SURE) if stretch.kind == "above")
     assert 22 < fast.start < 30 < fast.end < 38

@@ -9,7 +9,7 @@ from scipy.signal import savgol_coeffs
 
 import wavecred as wc
 from wavecred.bayes.population.shapes import shape
-from wavecred.bayes.sampling.error_bars import with_floor
+from wavecred.bayes.sampling.error_bars import with_floors
 from wavecred.bayes.sampling.glitches import with_copies
 
 EXAMPLES = Path(__file__).parents[2] / "examples/data"
@@ -179,6 +179,12 @@ def test_error_bars_from_a_few_replicates_are_not_trusted_one_by_one(count):
     assert "small error bars" in str(fits[0])
 
 
+def test_error_bars_that_are_small_by_chance_prove_no_features():
+    scans = np.random.default_rng(14).normal(size=(40, 3, 60))
+    fits = [wc.fit(rows.mean(axis=0), sigma=rows.std(axis=0, ddof=1) / 3**0.5) for rows in scans]
+    assert_rate([len(fit.features()) > 0 for fit in fits], at_most=0.05)
+
+
 def test_error_bars_from_the_counts_themselves_leave_no_bias():
     counts = np.random.default_rng(11).poisson(2.0, 5000).astype(float)
     fit = wc.fit(counts, sigma=np.sqrt(np.maximum(counts, 1)))
@@ -189,7 +195,7 @@ def test_true_error_bars_are_seldom_raised():
     rng, raised = np.random.default_rng(12), []
     for f in CURVES * 2:
         sd = np.exp(rng.normal(0, 0.7, N))
-        raised.append((with_floor(T, f + sd * rng.normal(size=N), sd) > sd).mean() > 0.05)
+        raised.append((with_floors(T, f + sd * rng.normal(size=N), sd)[0] > sd).mean() > 0.05)
     assert_rate(raised, at_most=0.1)
 
 

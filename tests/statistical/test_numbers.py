@@ -35,6 +35,14 @@ def test_slopes_steepest_points_and_crossings_of_growth_curves():
     assert (np.median(widths, axis=0) < (0.2, 0.05)).all()
 
 
+def test_the_slope_of_a_long_and_nearly_flat_stretch_has_no_false_spikes():
+    rng, t, held = np.random.default_rng(6), np.linspace(0, 1, 1500), []
+    for f in [t + 15 / (1 + np.exp((0.9 - t) / 0.02)), 2 * t + 5 * (t > 0.3)] * 10:
+        slope = wc.fit(f + rng.normal(size=t.size), t).derivative()
+        held.append(slope.band().contains(slope.of(f)))
+    assert_rate(held, at_least=0.95)
+
+
 def test_the_windowed_slopes_band_is_exact_in_known_noise():
     # Its error is the slope of the noise whatever the curve, so one fit serves every trial.
     rng = np.random.default_rng(1)
