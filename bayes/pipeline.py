@@ -41,16 +41,16 @@ def infer(
     is a record of one row's noise alone.
     """
     means, statement = _stated(x, y, sigma, noise, blank)
-    step = rounding_step(y)
+    step, raised, guarded = rounding_step(y), "", means
+    if statement.may_rescale:
+        means, guarded, raised = _floored(x, y, np.asarray(sigma))
     means, dead, left_out = measured(means, step)
     if not statement.sized and is_a_formula(means.y) and not means.scatter.any():
         raise ValueError(
             "the data show no noise to estimate; if you know its size, give it as sigma"
         )
-    notes, margin = {"left out": left_out}, np.ones(1)
-    if statement.may_rescale:
-        means, margin, notes["raised"] = _floored(means)
     samples = Prepared.of(means, step, statement.sized)
+    notes = {"left out": left_out, "raised": raised}
 
     if blank is None:
         found = samples.noise(statement, dead)
@@ -70,8 +70,9 @@ def infer(
     plain = cautious = verdict.noise
     if (sharing := verdict.sharing) is not None:
         posterior, (plain, cautious) = sharing.widen(posterior), sharing.with_own(verdict.noise)
-    if margin.max() > 1:
-        cautious = replace(cautious, sd=cautious.sd * margin)
+    if statement.may_rescale:
+        margin = guarded.sd[guarded.x.searchsorted(means.x)] / means.sd
+        cautious = replace(cautious, sd=cautious.sd * margin) if margin.max() > 1 else cautious
 
     row_sd, far_out = plain.sd * np.sqrt(means.counts), np.flatnonzero(glitches)
     make = Inference if cautious is plain else partial(Cautious, plain_noise=plain)
@@ -82,7 +83,7 @@ def infer(
         posterior,
         means.x,
         spans_outliers=outliers == "span",
-        error_bars=isinstance(sigma, np.ndarray) and not notes.get("raised"),
+        error_bars=isinstance(sigma, np.ndarray) and not raised,
         prior=prior,
         wavelet=wavelet,
         notes=tuple(notes.items()),
@@ -111,12 +112,12 @@ def _stated(
     return means, Statement.parse(noise, sigma)
 
 
-def _floored(means: Means) -> tuple[Means, Array, str]:
-    """Raise small error bars, and return a further factor for answers that rest on them alone."""
-    sd, cautious = with_floors(means.x, means.y, means.sd)
-    count = np.count_nonzero(sd > means.sd)
+def _floored(x: Array, y: Array, given: Array) -> tuple[Means, Means, str]:
+    """Raise small error bars: for the fit, and further for answers that rest on them alone."""
+    sd, guarded = with_floors(x, y, given)
+    count = np.count_nonzero(sd > given)
     words = f"{count} small error bars, since their points scatter more than that"
-    return replace(means, sd=sd), cautious / sd, words if count else ""
+    return average_ties(x, y, sd), average_ties(x, y, guarded), words if count else ""
 
 
 def _noise_by_blank(samples: Prepared, dead: Mask, blank: Array) -> tuple[Found, str]:

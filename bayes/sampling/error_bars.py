@@ -1,12 +1,14 @@
 """Error bars that are small by chance: those from a few replicates, or from the values, as √y."""
 
 import numpy as np
+from scipy.ndimage import median_filter
 
 from wavecred.bayes.sampling.windows import running_mean
 from wavecred.wavelets.arrays import Array
 
 _FLOORS = np.array([0, 0.2, 0.4, 0.7, 1, 1.5])  # over the usual sd nearby
 _WINDOW = 15
+_VAGUE = 6  # times the median nearby, beyond which a bar says nothing of its neighbours'
 _JITTER = 0.15  # in the log of the sd; bars that follow their neighbours' closely owe chance little
 _TAILS = 5  # dof of the scatter's Student law, so that a few peaks or glitches decide nothing
 _USUAL_SQUARE = 0.455  # the median of a squared standard normal
@@ -18,12 +20,21 @@ def with_floors(x: Array, y: Array, sd: Array) -> tuple[Array, Array]:
 
     Floors are judged by the likelihood of each point's distance from its neighbours' chord.
     """
+    order = np.arange(x.size) if (x[1:] > x[:-1]).all() else np.lexsort((y, sd, x))
+    both = np.empty((2, x.size))
+    both[:, order] = _in_order(x[order], y[order], sd[order])
+    return both[0], both[1]
+
+
+def _in_order(x: Array, y: Array, sd: Array) -> tuple[Array, Array]:
     jitter = -np.diff(np.log(sd), 2)
     if np.median(np.abs(jitter)) < _JITTER:
         return sd, sd
-    right = (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
+    span = x[2:] - x[:-2]
+    right = np.divide(x[1:-1] - x[:-2], span, out=np.full(span.size, 0.5), where=span > 0)
     off = (y[1:-1] - y[:-2] - right * (y[2:] - y[:-2])) / sd.max()
-    usual = running_mean(np.sqrt(sd), _WINDOW, passes=2) ** 2
+    capped = np.minimum(sd, _VAGUE * median_filter(sd, _WINDOW, mode="mirror"))
+    usual = running_mean(np.sqrt(capped), _WINDOW, passes=2) ** 2
     # Bars that rise and fall with the noise itself would pull a weighted mean to one side.
     biased = abs(np.sign(off) @ np.sign(jitter)) > _AGREEMENT * np.sqrt(off.size)
     floors, costs = _FLOORS[_FLOORS.searchsorted(biased) :], []

@@ -37,10 +37,10 @@ _MISSES, _MISSES_IF_LONG, _MISSES_IF_HIDDEN, _SHORT = 0.045, 0.03, 0.08, 450
 _HIDDEN = ("autoregressive", "slow", "ringing")
 _HELD_AT_HALF = 0.55  # the share that the 50% band should hold
 _LENGTH_GROUPS = (14, 45, 140, 450, 2000)  # their upper ends
-_PRICES = (5.0, 3.1, 2.8, 3.1, 7.0, 9.5)  # of a miss in each group, against the band's log width
+_PRICES = (5.0, 3.3, 3.3, 3.8, 7.0, 9.5)  # of a miss in each group, against the band's log width
 # Factors on those prices. They are high for the families whose faint features are easily dropped.
-_FAMILY_PRICES = {"echoes": 2.4, "flawed": 2.4, "transients": 2.3, "rippled": 1.6, "weak": 2.1}
-_FAMILY_PRICES |= {"steps": 1.5, "humming": 1.2, "cusps": 2.6, "lines": 1.1, "mixed": 0.8}
+_FAMILY_PRICES = {"echoes": 2.4, "flawed": 2.4, "transients": 2.3, "rippled": 1.6, "weak": 2.4}
+_FAMILY_PRICES |= {"steps": 1.5, "humming": 1.2, "cusps": 3.0, "lines": 1.1, "mixed": 0.8}
 _OTHER_FAMILIES = 0.55
 _NARROW = 0.3  # in sds of the noise; to make a band narrower still gains the user little
 _SLOPE_RATIO = 1.6  # of the draws' slope to its real error, above which more is a fault
