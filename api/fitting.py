@@ -13,6 +13,7 @@ from wavecred.bayes.cycles.circle import Sigma
 from wavecred.bayes.pipeline import infer
 from wavecred.bayes.posterior import Prior
 from wavecred.bayes.sampling.observations import FEWEST_POINTS
+from wavecred.bayes.sampling.ties import nearly_tied
 from wavecred.bayes.scale import Scale, unlinked
 from wavecred.blanks import blank_values
 from wavecred.curve import Curve
@@ -106,6 +107,8 @@ def fit(
     curve = as_curve(y, x, sigma)
     scale = chosen_scale(curve.y, log, bounds)
     rows = _rows(curve, scale, single_sigma(sigma))
+    if period is None:
+        rows = nearly_tied(rows[0]), rows[1], rows[2]
     on_line = partial(infer, noise=noise, outliers=outliers, prior=prior, wavelet=wavelet)
     # Folding mixes the rows, so a correlation between neighbours in x says nothing of the phases.
     folded = partial(on_line, noise=noise if noise in _POINTWISE_NOISES else "auto")

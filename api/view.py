@@ -12,6 +12,7 @@ from wavecred.axis import Axis
 from wavecred.bayes.inference import Inference
 from wavecred.bayes.posterior import Posterior, stream
 from wavecred.bayes.sampling.observations import Observations
+from wavecred.bayes.sampling.ties import nearly_tied
 from wavecred.bayes.scale import Scale, exponentiated
 from wavecred.curve import Curve
 from wavecred.wavelets.arrays import Array, Immutable, Indices, read_only, with_read_only_arrays
@@ -96,9 +97,15 @@ class View(Immutable):
     @cached_property
     def outliers(self) -> Indices:
         """The rows of `curve` that are lone far-out points."""
-        data = self.inference.samples
-        at_outlier = np.isin(self.axis.numbers(self.curve.x), data.x[data.outliers])
-        return read_only(np.flatnonzero(at_outlier & ~np.isnan(self.curve.y)))
+        data, rows = self.inference.samples, np.flatnonzero(~np.isnan(self.curve.y))
+        if not data.outliers.size:
+            return read_only(rows[:0])
+        return read_only(rows[np.isin(self.fitted_x(), data.x[data.outliers])])
+
+    def fitted_x(self) -> Array:
+        """Return the x of each row that has a y, as the fit took it."""
+        x = self.axis.numbers(self.curve.x)[~np.isnan(self.curve.y)]
+        return nearly_tied(x) if self.period is None else x
 
     @property
     def extent(self) -> NDArray[Any]:

@@ -40,8 +40,8 @@ def _points(view: View) -> str:
     parts.append("unevenly spaced" if uneven_share(data.x) else "evenly spaced")
     if missing:
         parts.append(f"{missing} row{'s' * (missing > 1)} without a value")
-    seen = view.curve.x[~np.isnan(view.curve.y)]
-    if seen.size > np.unique(seen).size:
+    seen = view.fitted_x()
+    if seen.size > max(np.unique(seen).size, data.x.size):
         parts.append(f"averaged from {seen.size} rows with tied x")
     return ", ".join(parts)
 

@@ -4,7 +4,11 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
+from wavecred.bayes.sampling.observations import FEWEST_POINTS
 from wavecred.wavelets.arrays import Array, Mask
+
+_APART = 300  # the least gap between clusters, over the largest within one
+_FEWEST_TIED, _MOST_TIED = 1.5, 8  # rows a cluster, on average; more may be a curve of their own
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +26,26 @@ class Means:
 
     def where(self, kept: Mask) -> Means:
         return self if kept.all() else Means(*(getattr(self, f.name)[kept] for f in fields(self)))
+
+
+def nearly_tied(x: Array) -> Array:
+    """Return `x` with each tight cluster, such as three readings a minute apart each day, tied.
+
+    In the order of the rows, a slope through such clusters would look like a staircase.
+    """
+    if x.size <= FEWEST_POINTS or 0 < (gaps := np.diff(x)).max() < _APART * gaps.min():
+        return x
+    distinct = np.unique(x)
+    sizes = np.sort(gaps := np.diff(distinct))
+    breaks = np.flatnonzero(sizes[1:] > _APART * sizes[:-1])
+    clusters = distinct.size - 1 - breaks
+    likely = (clusters >= FEWEST_POINTS) & (_MOST_TIED * clusters >= distinct.size)
+    breaks = breaks[likely & (_FEWEST_TIED * clusters <= distinct.size)]
+    if not breaks.size:
+        return x
+    firsts = distinct[np.append(True, gaps > sizes[breaks[-1]])]
+    # The last cluster takes its last x, so that the band still reaches every row.
+    return np.append(firsts[:-1], distinct[-1])[firsts.searchsorted(x, "right") - 1]
 
 
 def average_ties(x: Array, y: Array, sd: Array) -> Means:

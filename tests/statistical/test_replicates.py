@@ -84,6 +84,17 @@ def test_tied_rows_that_agree_by_chance_are_not_exact(yes):
     assert np.median([band.upper - band.lower for band in bands]) < yes
 
 
+def test_readings_a_moment_apart_count_as_tied():
+    rng, days = np.random.default_rng(10), np.arange(12.0).repeat(3)
+    x, y = days + np.tile([0, 1e-4, 3e-4], 12), 4 * days + rng.normal(size=36)
+    near, tied = wc.fit(y, x), wc.fit(y, days)
+    assert near.x.size == 36
+    np.testing.assert_allclose(near.mean, tied.mean.repeat(3), atol=0.02)
+    assert "averaged from 36 rows" in str(near)
+    y[16] += 90
+    assert 16 in wc.fit(y, x).outliers
+
+
 def test_few_doses_whose_scatter_grows_with_the_response():
     rng, doses = np.random.default_rng(9), np.arange(8.0)
     f = 2 + 100 * np.exp(-((doses - 4) ** 2) / 1.5)
