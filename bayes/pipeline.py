@@ -11,12 +11,11 @@ from wavecred.bayes.noise.found import Found
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise.statement import Statement
 from wavecred.bayes.posterior import FittedPosterior, Prior
-from wavecred.bayes.prepared import Prepared, measured
-from wavecred.bayes.sampling.error_bars import with_floors
-from wavecred.bayes.sampling.observations import FEWEST_POINTS, Observations
-from wavecred.bayes.sampling.rounding import rounding_step
+from wavecred.bayes.prepared import Prepared
+from wavecred.bayes.sampling.observations import Observations
 from wavecred.bayes.sampling.ties import Means, average_ties
 from wavecred.bayes.sampling.unmeasured import is_a_formula
+from wavecred.bayes.screening import screen
 from wavecred.bayes.shared import Unsmoothed, with_texture
 from wavecred.bayes.tied import Verdict, weigh_ties
 from wavecred.wavelets.arrays import Array, Mask
@@ -40,17 +39,14 @@ def infer(
     The options are `fit`'s. A `Noise`, on the sorted distinct x, is taken as it is. A `blank`
     is a record of one row's noise alone.
     """
-    means, statement = _stated(x, y, sigma, noise, blank)
-    step, raised, guarded = rounding_step(y), "", means
-    if statement.may_rescale:
-        means, guarded, raised = _floored(x, y, np.asarray(sigma))
-    means, dead, left_out = measured(means, step)
+    sd, statement = _stated(x, y, sigma, noise, blank)
+    rows = screen(x, y, sd, statement, strays=outliers != "keep" and not statement.sized)
+    means, dead, notes = rows.means, rows.dead, dict(rows.notes)
     if not statement.sized and is_a_formula(means.y) and not means.scatter.any():
         raise ValueError(
             "the data show no noise to estimate; if you know its size, give it as sigma"
         )
-    samples = Prepared.of(means, step, statement.sized)
-    notes = {"left out": left_out, "raised": raised}
+    samples = Prepared.of(means, rows.step, statement.sized)
 
     if blank is None:
         found = samples.noise(statement, dead)
@@ -70,20 +66,20 @@ def infer(
     plain = cautious = verdict.noise
     if (sharing := verdict.sharing) is not None:
         posterior, (plain, cautious) = sharing.widen(posterior), sharing.with_own(verdict.noise)
-    if statement.may_rescale:
-        margin = guarded.sd[guarded.x.searchsorted(means.x)] / means.sd
-        cautious = replace(cautious, sd=cautious.sd * margin) if margin.max() > 1 else cautious
+    if rows.margin is not None:
+        cautious = replace(cautious, sd=cautious.sd * rows.margin)
 
-    row_sd, far_out = plain.sd * np.sqrt(means.counts), np.flatnonzero(glitches)
+    row_sd, every_row = plain.sd * np.sqrt(means.counts), rows.every_row
+    far_out = np.flatnonzero(glitches | (every_row.counts > means.counts))
     make = Inference if cautious is plain else partial(Cautious, plain_noise=plain)
     return make(
         Observations(
-            means.x, means.y, cautious, row_sd, far_out, found.scatter_ratio, found.rescaled
+            means.x, every_row.y, cautious, row_sd, far_out, found.scatter_ratio, found.rescaled
         ),
         posterior,
         means.x,
         spans_outliers=outliers == "span",
-        error_bars=isinstance(sigma, np.ndarray) and not raised,
+        error_bars=isinstance(sigma, np.ndarray) and not notes["raised"],
         prior=prior,
         wavelet=wavelet,
         notes=tuple(notes.items()),
@@ -98,26 +94,17 @@ def denoise(x: Array, y: Array, noise: Noise) -> FittedPosterior:
 
 def _stated(
     x: Array, y: Array, sigma: Array | float | None, noise: str | Noise, blank: Array | None
-) -> tuple[Means, Statement]:
-    """Average the rows at each x, with their sds and their noise as far as the user gave them."""
-    means = average_ties(x, y, np.broadcast_to(1.0 if sigma is None else sigma, y.shape))
+) -> tuple[Array, Statement]:
+    """Return the rows' sds and their noise, as far as the user gave them."""
     if blank is not None and (sigma is not None or noise != "auto"):
         raise ValueError("a blank gives the noise, so give no sigma, error bars or noise with it")
-    if (count := means.x.size) < FEWEST_POINTS:
-        raise ValueError(f"a fit needs values at {FEWEST_POINTS} or more distinct x, not {count}")
     if isinstance(noise, Noise):
-        return replace(means, sd=noise.sd), Statement(correlation=noise.correlation, sized=True)
+        means = average_ties(x, y, np.ones(y.size))
+        sd = (noise.sd / means.sd)[means.x.searchsorted(x)]
+        return sd, Statement(correlation=noise.correlation, sized=True)
     if blank is not None:
-        return replace(means, sd=means.sd * blank.std()), Statement(sized=True)
-    return means, Statement.parse(noise, sigma)
-
-
-def _floored(x: Array, y: Array, given: Array) -> tuple[Means, Means, str]:
-    """Raise small error bars: for the fit, and further for answers that rest on them alone."""
-    sd, guarded = with_floors(x, y, given)
-    count = np.count_nonzero(sd > given)
-    words = f"{count} small error bars, since their points scatter more than that"
-    return average_ties(x, y, sd), average_ties(x, y, guarded), words if count else ""
+        return np.full(y.size, blank.std()), Statement(sized=True)
+    return np.broadcast_to(1.0 if sigma is None else sigma, y.shape), Statement.parse(noise, sigma)
 
 
 def _noise_by_blank(samples: Prepared, dead: Mask, blank: Array) -> tuple[Found, str]:

@@ -16,7 +16,6 @@ from wavecred.bayes.sampling.glitches import filled, with_copies
 from wavecred.bayes.sampling.observations import FEWEST_POINTS
 from wavecred.bayes.sampling.spacing import slides
 from wavecred.bayes.sampling.ties import Means
-from wavecred.bayes.sampling.unmeasured import exact_runs, hopeless
 from wavecred.wavelets.arrays import Array, Mask
 
 
@@ -76,18 +75,3 @@ class Prepared:
         if self.slid.any() or doubt.any():
             return WithPointOffsets(posterior, self.slid, doubt**2)
         return posterior
-
-
-def measured(means: Means, step: float) -> tuple[Means, Mask, str]:
-    """Return the samples that were measured, which of them are dead, and words for the others."""
-    filling, dead = exact_runs(means.x, means.y, step)
-    vague = hopeless(means.x, means.y, means.sd)
-    kept = ~(filling | vague)
-    if np.count_nonzero(kept & ~dead) < FEWEST_POINTS:
-        return means, np.zeros_like(dead), ""
-    reasons = {
-        "that lie exactly on a line, as in a filled gap": (filling & ~vague).sum(),
-        "with error bars too large to matter": vague.sum(),
-    }
-    words = "; ".join(f"{count} points {reason}" for reason, count in reasons.items() if count)
-    return means.where(kept), dead[kept], words

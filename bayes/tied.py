@@ -8,10 +8,10 @@ differ in ways that are smooth along x, as subjects do, which no smoothing takes
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit, fdtr, ndtri, polygamma
+from scipy.special import fdtr, ndtri, polygamma
 
 from wavecred.bayes.noise.model import Noise
-from wavecred.bayes.noise.pooling import local_variance, nearby_mean
+from wavecred.bayes.noise.pooling import growing_variance, local_variance, nearby_mean
 from wavecred.bayes.noise.spread import Spread
 from wavecred.bayes.noise.unstationary import SCANNED_DOF, scanned_doubt
 from wavecred.bayes.posterior import FittedPosterior
@@ -32,7 +32,6 @@ _UNEVEN_TEXTURE = 2.0  # as a shared offset hides some of it, and a few pixels h
 _WILD = 10.0  # times the usual scatter: one row is out, and not all of them
 _FEWEST_TURNS = 2.0  # radians: offsets, gains and tilts, which ties cannot tell apart
 _MEDIAN_SQUARE = 0.4  # over the mean square, of a difference of two logs of χ²
-_STEADY = 0.15  # of a variance that grows with the response: its part at zero, over its rise
 _WAVES = 12
 
 
@@ -130,6 +129,9 @@ def weigh_ties(
         apart = seen**weight * read ** (1 - weight)
         variance = apart ** (1 - shares - copies) * np.minimum(read, seen) ** shares
         variance *= np.maximum(read, seen) ** copies
+        if stacked:  # a narrow peak's few rows cannot show how loud it is
+            growing = growing_variance(means.scatter / shape, dofs, means.y)
+            variance = np.maximum(variance, (1 - shares) * shape * growing)
         measured = (1 - shares - copies) * weight
         own = replace(
             noise,
@@ -164,15 +166,8 @@ def _of_few(means: Means) -> Verdict:
     """Take the noise from the ties alone. So few x cannot prove a change in it, so allow one."""
     dofs, ratios = means.counts - 1, means.scatter / means.sd**2
     sums, nearby = nearby_mean(np.stack([dofs * ratios, dofs]), 1)
-    pooled = dofs @ ratios / dofs.sum()
-    variance = np.maximum(pooled, sums / np.maximum(nearby, 1))
-    # Scatter often grows with the response, which counts by its chance against a steady one.
-    for zero in (means.y.min(), means.y.max()) if np.ptp(means.y) else ():
-        squares = ((means.y - zero) / np.ptp(means.y)) ** 2
-        growing = (squares + _STEADY) * np.average(ratios / (squares + _STEADY), weights=dofs)
-        chance = expit(dofs @ np.log(pooled / growing) / 2)
-        if dofs @ squares:
-            variance = np.maximum(variance, chance * squares * (dofs @ ratios) / (dofs @ squares))
+    variance = np.maximum(dofs @ ratios / dofs.sum(), sums / np.maximum(nearby, 1))
+    variance = np.maximum(variance, growing_variance(ratios, dofs, means.y))
     noise = Noise(means.sd * np.sqrt(variance), dof=float(dofs.sum()), description="white")
     return Verdict(noise, np.zeros(dofs.size, dtype=bool), unsmoothed=True)
 

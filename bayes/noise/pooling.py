@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import expit, stdtrit
 
 from wavecred.wavelets.arrays import Array
 
@@ -13,6 +13,7 @@ USUAL_LEVEL = 0.95  # at which choices are made
 MANY_DOF = 1e6
 _CLEAR = 3.0  # sds by which a narrower window must differ to be believed
 _FEWEST_DOF = 3.0  # in a window
+_STEADY = 0.15  # of a variance that grows with the response: its part at zero, over its rise
 
 
 def ever_wider_means(values: Array) -> Iterator[Array]:
@@ -43,6 +44,18 @@ def student(dof: float, level: float = USUAL_LEVEL) -> float:
 def variance_score(ratio: Array, dof: Array | float) -> Array:
     """Return the normal score of χ²_dof / dof, by Wilson and Hilferty's cube root."""
     return np.asarray((np.cbrt(ratio) - 1 + 2 / (9 * dof)) * np.sqrt(4.5 * dof))
+
+
+def growing_variance(squares: Array, dofs: Array, y: Array) -> Array:
+    """Return the variance if the sd grows with `y`, or as it falls, times the chance of that."""
+    variance, total = np.zeros(y.size), dofs @ squares
+    for zero in (y.min(), y.max()) if np.ptp(y) else ():
+        shape = ((y - zero) / np.ptp(y)) ** 2
+        fitted = (shape + _STEADY) * (dofs @ (squares / (shape + _STEADY)))
+        if dofs @ shape:
+            chance = expit(dofs @ np.log(total / fitted) / 2)
+            variance = np.maximum(variance, chance * shape * total / (dofs @ shape))
+    return variance
 
 
 def local_variance(squares: Array, dof: Array | float) -> tuple[Array, Array]:

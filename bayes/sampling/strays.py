@@ -1,18 +1,38 @@
-"""What one of several curves has alone: a spike, or a shape unlike the rest."""
+"""What one of several curves has alone: a stray row, a spike, or a shape unlike the rest."""
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d, median_filter
 from scipy.special import fdtri
 
 from wavecred.bayes.noise.pooling import nearby_mean
+from wavecred.bayes.sampling.observations import FEWEST_POINTS
+from wavecred.bayes.sampling.ties import Means
 from wavecred.wavelets.arrays import Array, Indices, Mask
 
 _WINDOW = 9  # points; a spike is under half of that
 _FEWEST_POINTS = 2 * _WINDOW
 _FAR_OUT = 7.0  # sds
+_STRAY = 10.0  # sds; more than for a spike, since a few rows tell their own sd poorly
 _FALSE_NAMING = 0.001
 _UNLIKE = 3.0  # times the others' distance from the median curve, at least
 _MOST_COMPARED = 64
+_MOST_ROWS = 8  # at one x; among more, a far-out row is sooner a skewed population's tail
+
+
+def stray_rows(x: Array, y: Array, means: Means, step: float) -> Mask:
+    """Mark each row that lies far from the few others at its x, as one bad well of three does."""
+    judged = (means.counts >= 3) & (means.counts <= _MOST_ROWS)
+    if np.count_nonzero(judged) < FEWEST_POINTS:
+        return np.zeros(y.size, dtype=bool)
+    variance, tied = means.scatter * means.counts, means.counts > 1
+    usual = np.zeros(variance.size)
+    usual[tied] = median_filter(variance[tied], 5, mode="mirror")
+    usual = np.maximum(usual, max(np.median(variance[tied]), step**2))
+    at = means.x.searchsorted(x)
+    count = np.maximum(means.counts[at], 3)
+    squares = ((y - means.y[at]) * count / (count - 1)) ** 2  # from the other rows' mean
+    others = (variance[at] - squares / count) * (count - 1) / (count - 2)
+    return np.asarray(judged[at] & (squares > _STRAY**2 * np.maximum(others, usual[at])))
 
 
 def without_spikes(table: Array) -> tuple[Array, Indices, Indices]:

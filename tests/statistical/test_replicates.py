@@ -95,6 +95,19 @@ def test_readings_a_moment_apart_count_as_tied():
     assert 16 in wc.fit(y, x).outliers
 
 
+def test_one_bad_well_widens_the_band_only_at_its_dose():
+    doses = np.arange(8.0).repeat(3)
+    y = 3 * doses + np.random.default_rng(11).normal(size=24)
+    clean = wc.fit(y, doses).band()
+    y[13] += 60
+    fit = wc.fit(y, doses)
+    band = fit.band()
+    assert 13 in fit.outliers
+    assert np.median(band.upper - band.lower) < 1.3 * np.median(clean.upper - clean.lower)
+    assert band.lower[4] < 12 < y[12:15].mean() < band.upper[4]
+    assert wc.fit(y, doses, outliers="keep").mean[4] == pytest.approx(y[12:15].mean())
+
+
 def test_few_doses_whose_scatter_grows_with_the_response():
     rng, doses = np.random.default_rng(9), np.arange(8.0)
     f = 2 + 100 * np.exp(-((doses - 4) ** 2) / 1.5)
