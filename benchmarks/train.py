@@ -22,7 +22,7 @@ from wavecred.bayes.noise import reader
 from wavecred.bayes.priors import shrinker
 
 STAGES = ("reader", "shrinker", "short", "calibration")
-MINUTES = {"reader": 46, "shrinker": 120, "short": 60}  # of processor time, over all workers
+MINUTES = {"reader": 46, "shrinker": 140, "short": 40}  # of processor time, over all workers
 _SHORT_START = 0.5  # of the rate's decline, since that stage starts from the shrinker's weights
 
 
@@ -58,12 +58,8 @@ def work(
         loss, batches = partial(reading.loss, weights), endless(reading.prepare, rng, reading.TWINS)
     else:
         prepare = partial(shrinking.prepare, dict(np.load(options.out / "reader.npz")), rng)
-        general, lengths = None, LENGTHS
-        if stage == "short":
-            arrays = np.load(options.out / "shrinker.npz")
-            general, lengths = {name: torch.tensor(arrays[name]) for name in arrays}, SHORT_LENGTHS
-        loss = shrinking.Loss(weights, general)
-        batches = endless(prepare, rng, shrinking.TWINS, lengths)
+        lengths = SHORT_LENGTHS if stage == "short" else LENGTHS
+        loss, batches = shrinking.Loss(weights), endless(prepare, rng, shrinking.TWINS, lengths)
     out = None if worker else options.out / f"{stage}.npz"
     descend(weights, loss, batches, Clock(seconds, spent, worker), out)
 

@@ -13,12 +13,14 @@ from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.posterior import FittedPosterior, PosteriorDefaults, scale_draws
 from wavecred.bayes.priors.drowned import drowned_peaks
 from wavecred.bayes.priors.leftovers import overlooked_lines, overlooked_ripples
-from wavecred.bayes.priors.shrinker import count_exits, log_critical_values, shrink, weights_at
+from wavecred.bayes.priors.shrinker import count_exits, log_critical_values, shrink
 from wavecred.bayes.priors.standardised import Standardised
 from wavecred.bayes.sampling.weighting import on_their_own, reweighted, uneven
 from wavecred.wavelets.arrays import Array
 
 _REWEIGHTING_PASSES = 2
+# Up to this length the network has weights of its own. A blend of both sets is worse than either.
+_SHORT = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +124,7 @@ class Adaptive:
     def shrunk(self, y: Array, noise: Noise) -> AdaptivePosterior:
         """Return the network's posterior, with the calibrated factor on its sds."""
         series, calibration = self.series.with_values(y[None]), fitted("calibration")
-        weights = weights_at(y.size, fitted("short"), fitted("shrinker"))
+        weights = fitted("short" if y.size <= _SHORT else "shrinker")
         said = shrink(Standardised(series, [noise]), weights)
         residuals = NUMPY.constant(said.removed / said.outline)[0]
         overlooked = overlooked_lines(residuals) + overlooked_ripples(residuals, noise.correlation)

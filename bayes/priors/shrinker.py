@@ -38,8 +38,6 @@ _GUARD = 8.0
 _WIDE, _MOST_SPREAD = 16, 0.3
 _FEWEST_DOF = 4.5
 _MOST_GROWTH = 0.1  # in the noise's sd, as a share of a peak's height
-# Short curves have weights of their own, which give way to the general ones between these lengths.
-SHORT, GENERAL = 300, 900
 
 
 @dataclass(frozen=True)
@@ -66,14 +64,6 @@ class Shrinkage:
     level_variances: list[Tensor]
     point_variances: Tensor
     dof: Tensor
-
-
-def weights_at(points: int, short: Weights, general: Weights) -> Weights:
-    """Return the weights for a length. They change smoothly, so a crop never changes much."""
-    share = math.log(points / SHORT) / math.log(GENERAL / SHORT)
-    if not 0 < share < 1:
-        return general if share > 0 else short
-    return {name: (1 - share) * short[name] + share * general[name] for name in general}
 
 
 def shrink(data: Standardised, weights: Weights, on: Backend = NUMPY) -> Shrinkage:

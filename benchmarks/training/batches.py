@@ -20,7 +20,7 @@ LENGTHS = {
     (1500, 6000): 12,
     (6000, 40_000): 9,
 }
-SHORT_LENGTHS = {(6, 16): 10, (16, 64): 28, (64, 350): 52, (350, 800): 10}
+SHORT_LENGTHS = {(6, 16): 10, (16, 64): 28, (64, 350): 62}
 _POINTS, _MOST_CURVES = 12_000, 72  # in a batch
 _CROPPED = 30  # a twin is shifted by one point in so many, at most
 _USES, _WAITING = 4, 300  # of each batch; batches that wait for their next use

@@ -19,13 +19,7 @@ from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise.statement import Statement
 from wavecred.bayes.population.chance import Generator, log_uniform, pick
 from wavecred.bayes.population.draw import Draw
-from wavecred.bayes.priors.shrinker import (
-    Shrinkage,
-    count_exits,
-    log_critical_values,
-    shrink,
-    weights_at,
-)
+from wavecred.bayes.priors.shrinker import Shrinkage, count_exits, log_critical_values, shrink
 from wavecred.bayes.priors.standardised import Standardised
 from wavecred.bayes.sampling.glitches import filled
 from wavecred.wavelets.arrays import Array
@@ -133,18 +127,15 @@ def _measured(one: Draw, rng: Generator) -> Noise:
 
 
 class Loss:
-    """The price of a miss rises for each length and noise that is missed too often.
+    """The price of a miss rises for each length and noise that is missed too often."""
 
-    With `general` weights, which stay as they are, `weights` are those for short curves.
-    """
-
-    def __init__(self, weights: Weights, general: Weights | None = None) -> None:
-        self.weights, self.general, self.steps = weights, general or weights, 0
+    def __init__(self, weights: dict[str, Tensor]) -> None:
+        self.weights, self.steps = weights, 0
         self.log_prices: dict[tuple[int, str], float] = defaultdict(float)
 
     def __call__(self, case: Case) -> tuple[Tensor, dict[str, float]]:
         tree = case.data.series.tree
-        said = shrink(case.data, weights_at(tree.points, self.weights, self.general), TORCH)
+        said = shrink(case.data, self.weights, TORCH)
         outline = TORCH.constant(said.outline)
         error = (TORCH.constant(case.noise_values) - said.removed) / outline * case.counts
         own = tree.frame.kernels(0)

@@ -35,12 +35,6 @@ def test_the_shipped_weights_fit_the_networks(file, module):
     assert {name: value.shape for name, value in fitted(file).items()} == module.SHAPE.weights()
 
 
-def test_the_weights_for_short_curves_give_way_without_a_jump():
-    shares = np.array([shrinker.weights_at(n, {"w": 0.0}, {"w": 1.0})["w"] for n in range(6, 2000)])
-    assert (shares[0], shares[-1]) == (0, 1)
-    assert 0 <= np.diff(shares).min() <= np.diff(shares).max() < 0.005
-
-
 @pytest.mark.parametrize("points", [6, 9, 31, 200])
 def test_packing_loses_nothing(points):
     tree = Tiers(points)

@@ -40,6 +40,13 @@ def test_short_curves_are_covered_by_narrow_bands(points, widest):
     assert width(found) < widest
 
 
+def test_the_width_does_not_jump_where_the_weights_for_short_curves_end():
+    curves = [shape(name, 301, sd) for name, sd in SUITE] * 3
+    data = curves + np.random.default_rng(11).normal(size=np.shape(curves))
+    short, general = (width([wc.fit(y[:n]).band() for y in data]) for n in (300, 301))
+    assert short == pytest.approx(general, rel=0.12)
+
+
 def test_every_level_is_about_right_on_random_curves():
     rng = np.random.default_rng(1)
     curves = [random_curve(kind, 300, rng) for kind in KINDS for _ in range(20)]
