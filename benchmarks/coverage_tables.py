@@ -98,7 +98,7 @@ def short(study: Study) -> None:
 def suite(study: Study) -> None:
     rows, lengths = (
         [],
-        {100: 600, 256: 400, 512: 100, 1024: 200, 3000: 60, 20_000: 30, 100_000: 15},
+        {100: 600, 256: 400, 512: 300, 1024: 200, 3000: 60, 20_000: 30, 100_000: 15},
     )
     for n, repeats in lengths.items():
         results = study.cases([partial(WHITE, c, n) for c in SUITE_CURVES.values()], repeats, True)

@@ -22,7 +22,7 @@ from wavecred.bayes.noise import reader
 from wavecred.bayes.priors import shrinker
 
 STAGES = ("reader", "shrinker", "short", "calibration")
-MINUTES = {"reader": 46, "shrinker": 140, "short": 40}  # of processor time, over all workers
+MINUTES = {"reader": 46, "shrinker": 136, "short": 40}  # of processor time, over all workers
 _SHORT_START = 0.5  # of the rate's decline, since that stage starts from the shrinker's weights
 
 

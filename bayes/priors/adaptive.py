@@ -19,8 +19,8 @@ from wavecred.bayes.sampling.weighting import on_their_own, reweighted, uneven
 from wavecred.wavelets.arrays import Array
 
 _REWEIGHTING_PASSES = 2
-# Up to this length the network has weights of its own. A blend of both sets is worse than either.
-_SHORT = 300
+# Up to this length the network has weights of its own; beyond it, they gain nothing.
+_SHORT = 140
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,8 +13,8 @@ from wavecred.bayes.population.chance import Generator
 from wavecred.bayes.population.draw import draw
 
 # The number of curves at each length. Between lengths, the factor is interpolated.
-_CURVES = {6: 4000, 10: 3000, 24: 4000, 80: 6000, 250: 6000, 1000: 3000, 5000: 1500}
-_CURVES |= {15_000: 1000, 50_000: 1000}
+_CURVES = {6: 4000, 10: 3000, 24: 4000, 80: 6000, 140: 4000, 250: 6000, 1000: 3000}
+_CURVES |= {5000: 1500, 15_000: 1500, 50_000: 2400}  # a long curve's factor has a long tail
 _LEVEL = 0.95
 
 

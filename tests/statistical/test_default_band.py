@@ -41,9 +41,9 @@ def test_short_curves_are_covered_by_narrow_bands(points, widest):
 
 
 def test_the_width_does_not_jump_where_the_weights_for_short_curves_end():
-    curves = [shape(name, 301, sd) for name, sd in SUITE] * 3
+    curves = [shape(name, 141, sd) for name, sd in SUITE] * 3
     data = curves + np.random.default_rng(11).normal(size=np.shape(curves))
-    short, general = (width([wc.fit(y[:n]).band() for y in data]) for n in (300, 301))
+    short, general = (width([wc.fit(y[:n]).band() for y in data]) for n in (140, 141))
     assert short == pytest.approx(general, rel=0.12)
 
 
