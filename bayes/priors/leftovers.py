@@ -12,7 +12,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy.fft import prev_fast_len, rfft
 from scipy.ndimage import convolve1d, maximum_filter1d
 
-from wavecred.wavelets.arrays import Array
+from wavecred.wavelets.arrays import Array, Indices
 
 _SMOOTHING = np.array([1, 4, 6, 4, 1]) / 16
 _FEWEST_MEANS = 100  # at a scale, for their own scatter to be a yardstick
@@ -63,7 +63,7 @@ def overlooked_ripples(residuals: Array, correlation: Array) -> Array:
 
 
 @lru_cache(maxsize=32)
-def _frames(points: int, size: int) -> tuple[Array, Array]:
+def _frames(points: int, size: int) -> tuple[Array, Indices]:
     """Return a taper of unit energy, and the starts of frames that overlap by about half."""
     taper = np.sin(np.pi * (np.arange(size, dtype=np.float32) + 0.5) / size)
     starts = np.linspace(0, points - size, round(2 * points / size) - 1).astype(int)

@@ -20,7 +20,9 @@ def with_floors(x: Array, y: Array, sd: Array) -> tuple[Array, Array]:
 
     Floors are judged by the likelihood of each point's distance from its neighbours' chord.
     """
-    order = np.arange(x.size) if (x[1:] > x[:-1]).all() else np.lexsort((y, sd, x))
+    order = np.arange(x.size)
+    if not (x[1:] > x[:-1]).all():  # ties go in an order that no sign or offset changes
+        order = np.lexsort((np.abs(y - y.mean()), sd, x))
     both = np.empty((2, x.size))
     both[:, order] = _in_order(x[order], y[order], sd[order])
     return both[0], both[1]

@@ -27,7 +27,7 @@ def stray_rows(x: Array, y: Array, means: Means, step: float) -> Mask:
     variance, tied = means.scatter * means.counts, means.counts > 1
     usual = np.zeros(variance.size)
     usual[tied] = median_filter(variance[tied], 5, mode="mirror")
-    usual = np.maximum(usual, max(np.median(variance[tied]), step**2))
+    usual = usual.clip(max(float(np.median(variance[tied])), step**2))
     at = means.x.searchsorted(x)
     count = np.maximum(means.counts[at], 3)
     squares = ((y - means.y[at]) * count / (count - 1)) ** 2  # from the other rows' mean

@@ -191,6 +191,13 @@ def test_error_bars_from_the_counts_themselves_leave_no_bias():
     assert fit.mean.mean() == pytest.approx(counts.mean(), abs=0.1)  # 1.4 with those weights
 
 
+def test_the_floors_of_tied_rows_that_share_a_bar_ignore_the_sign():
+    rng, x = np.random.default_rng(15), np.arange(12.0).repeat(3)
+    for _ in range(30):
+        y, sd = rng.normal(size=36), np.exp(rng.normal(size=12)).repeat(3)
+        np.testing.assert_array_equal(with_floors(x, y, sd), with_floors(x, 5 - y, sd))
+
+
 def test_true_error_bars_are_seldom_raised():
     rng, raised = np.random.default_rng(12), []
     for f in CURVES * 2:
