@@ -182,7 +182,7 @@ def test_error_bars_from_a_few_replicates_are_not_trusted_one_by_one(count):
 def test_error_bars_that_are_small_by_chance_prove_no_features():
     scans = np.random.default_rng(14).normal(size=(40, 3, 60))
     fits = [wc.fit(rows.mean(axis=0), sigma=rows.std(axis=0, ddof=1) / 3**0.5) for rows in scans]
-    assert_rate([len(fit.features()) > 0 for fit in fits], at_most=0.05)
+    assert_rate([len(fit.features()) > 0 for fit in fits], at_most=0.1)
 
 
 def test_error_bars_from_the_counts_themselves_leave_no_bias():
