@@ -69,12 +69,11 @@ def infer(
     if rows.margin is not None:
         cautious = replace(cautious, sd=cautious.sd * rows.margin)
 
-    row_sd, every_row = plain.sd * np.sqrt(means.counts), rows.every_row
-    far_out = np.flatnonzero(glitches | (every_row.counts > means.counts))
+    row_sd, far_out = plain.sd * np.sqrt(means.counts), np.flatnonzero(glitches | rows.strayed)
     make = Inference if cautious is plain else partial(Cautious, plain_noise=plain)
     return make(
         Observations(
-            means.x, every_row.y, cautious, row_sd, far_out, found.scatter_ratio, found.rescaled
+            means.x, rows.whole_y, cautious, row_sd, far_out, found.scatter_ratio, found.rescaled
         ),
         posterior,
         means.x,

@@ -20,8 +20,10 @@ class Screened:
 
     Attributes
     ----------
-    every_row : Means
+    whole_y : array
         The means with their stray rows.
+    strayed : mask
+        Where such a row was set aside.
     margin : array or None
         A factor on the sds for answers that rest on the error bars alone.
     dead : mask
@@ -33,7 +35,8 @@ class Screened:
     """
 
     means: Means
-    every_row: Means
+    whole_y: Array
+    strayed: Mask
     margin: Array | None
     dead: Mask
     step: float
@@ -52,13 +55,16 @@ def screen(x: Array, y: Array, sd: Array, statement: Statement, *, strays: bool)
         if small := np.count_nonzero(floored > sd):
             means = average_ties(x, y, floored)
             raised = f"{small} small error bars, since their points scatter more than that"
-    every_row = means
+    whole_y, strayed = means.y, np.zeros(count, dtype=bool)
     if strays and count < y.size and not (calm := ~stray_rows(x, y, means, step)).all():
         means = average_ties(x[calm], y[calm], sd[calm])
+        strayed = np.isin(means.x, x[~calm])
     kept, dead, left_out = _measured(means, step)
     margin = None if guarded is None else (guarded.sd / means.sd)[kept]
     notes = {"left out": left_out, "raised": raised}
-    return Screened(means.where(kept), every_row.where(kept), margin, dead[kept], step, notes)
+    return Screened(
+        means.where(kept), whole_y[kept], strayed[kept], margin, dead[kept], step, notes
+    )
 
 
 def _measured(means: Means, step: float) -> tuple[Mask, Mask, str]:

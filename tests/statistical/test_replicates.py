@@ -108,6 +108,13 @@ def test_one_bad_well_widens_the_band_only_at_its_dose():
     assert wc.fit(y, doses, outliers="keep").mean[4] == pytest.approx(y[12:15].mean())
 
 
+def test_a_stray_among_rows_that_otherwise_agree_exactly_is_the_only_outlier():
+    doses = np.arange(12.0)
+    y = np.round(3 * doses + np.random.default_rng(0).normal(size=12)).repeat(3)
+    y[13] += 80
+    assert wc.fit(y, doses.repeat(3)).outliers.tolist() == [12, 13, 14]
+
+
 def test_few_doses_whose_scatter_grows_with_the_response():
     rng, doses = np.random.default_rng(9), np.arange(8.0)
     f = 2 + 100 * np.exp(-((doses - 4) ** 2) / 1.5)
