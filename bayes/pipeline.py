@@ -10,12 +10,14 @@ from wavecred.bayes.noise.blank import checked, noise_of_blank
 from wavecred.bayes.noise.found import Found
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise.statement import Statement
+from wavecred.bayes.point_offsets import WithPointOffsets
 from wavecred.bayes.posterior import FittedPosterior, Prior
 from wavecred.bayes.prepared import Prepared
 from wavecred.bayes.sampling.observations import Observations
+from wavecred.bayes.sampling.recording import clipping_doubt, coarse_doubt, timing_doubt
 from wavecred.bayes.sampling.ties import Means, average_ties
 from wavecred.bayes.sampling.unmeasured import is_a_formula
-from wavecred.bayes.screening import screen
+from wavecred.bayes.screening import Screened, screen
 from wavecred.bayes.shared import Unsmoothed, with_texture
 from wavecred.bayes.tied import Verdict, weigh_ties
 from wavecred.wavelets.arrays import Array, Mask
@@ -63,6 +65,7 @@ def infer(
 
     glitches = verdict.glitches & (outliers != "keep")
     posterior = _posterior(samples, verdict, glitches, prior, wavelet)
+    posterior = _as_recorded(posterior, y, rows, verdict.noise)
     plain = cautious = verdict.noise
     if (sharing := verdict.sharing) is not None:
         posterior, (plain, cautious) = sharing.widen(posterior), sharing.with_own(verdict.noise)
@@ -129,3 +132,15 @@ def _posterior(
     if verdict.texture is None:
         return posterior
     return with_texture(posterior, np.where(glitches, posterior.mean, y), noise.sd, verdict.texture)
+
+
+def _as_recorded(
+    posterior: FittedPosterior, y: Array, rows: Screened, noise: Noise
+) -> FittedPosterior:
+    """Add the errors of holding, of a coarse scale and of clipping, if the values show any."""
+    estimate, row_sd = posterior.mean, noise.sd * np.sqrt(rows.means.counts)
+    variance = coarse_doubt(rows.means.y, rows.step, row_sd) ** 2
+    variance += clipping_doubt(y, rows.step, estimate, row_sd) ** 2
+    if rows.held_for is not None:
+        variance += timing_doubt(estimate, rows.held_for) ** 2
+    return WithPointOffsets(posterior, 0 * estimate, variance) if variance.any() else posterior

@@ -12,7 +12,7 @@ from wavecred.bayes.noise.statement import Statement
 from wavecred.bayes.point_offsets import WithPointOffsets
 from wavecred.bayes.posterior import FittedPosterior, Prior
 from wavecred.bayes.priors.adaptive import Adaptive
-from wavecred.bayes.sampling.glitches import filled, with_copies
+from wavecred.bayes.sampling.glitches import dropouts, filled, with_copies
 from wavecred.bayes.sampling.observations import FEWEST_POINTS
 from wavecred.bayes.sampling.spacing import slides
 from wavecred.bayes.sampling.ties import Means
@@ -43,11 +43,12 @@ class Prepared:
         return Prepared(means, series, slid, step, sized)
 
     def noise(self, statement: Statement, dead: Mask) -> Found:
-        """Read the noise; once more without them, if glitches have copies that passed as signal."""
+        """Read the noise; once more without them, if lost readings passed as signal."""
         found = self._live_noise(statement, dead)
-        if not found.glitches.any():
+        coded = dropouts(self.means.y, self.step)
+        if not (found.glitches | coded).any():
             return found
-        coded = with_copies(self.means.y, found.glitches) & ~dead
+        coded |= with_copies(self.means.y, found.glitches | coded) & ~dead
         if (coded <= found.glitches).all() or np.count_nonzero(~coded & ~dead) < FEWEST_POINTS:
             return found
         found = self._live_noise(statement, dead | coded)

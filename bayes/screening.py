@@ -7,6 +7,7 @@ import numpy as np
 from wavecred.bayes.noise.statement import Statement
 from wavecred.bayes.sampling.error_bars import with_floors
 from wavecred.bayes.sampling.observations import FEWEST_POINTS
+from wavecred.bayes.sampling.resampled import held, interpolated
 from wavecred.bayes.sampling.rounding import rounding_step
 from wavecred.bayes.sampling.strays import stray_rows
 from wavecred.bayes.sampling.ties import Means, average_ties
@@ -28,6 +29,8 @@ class Screened:
         A factor on the sds for answers that rest on the error bars alone.
     dead : mask
         Where the values stand, but show no noise.
+    held_for : array or None
+        The number of rows from each value to the next, if values were held.
     step : float
         What the rows were rounded to.
     notes : dict
@@ -39,6 +42,7 @@ class Screened:
     strayed: Mask
     margin: Array | None
     dead: Mask
+    held_for: Array | None
     step: float
     notes: dict[str, str]
 
@@ -59,24 +63,38 @@ def screen(x: Array, y: Array, sd: Array, statement: Statement, *, strays: bool)
     if strays and count < y.size and not (calm := ~stray_rows(x, y, means, step)).all():
         means = average_ties(x[calm], y[calm], sd[calm])
         strayed = np.isin(means.x, x[~calm])
-    kept, dead, left_out = _measured(means, step)
+    kept, dead, held_for, left_out = _measured(means, step, statement)
     margin = None if guarded is None else (guarded.sd / means.sd)[kept]
     notes = {"left out": left_out, "raised": raised}
-    return Screened(
-        means.where(kept), whole_y[kept], strayed[kept], margin, dead[kept], step, notes
-    )
+    means, whole_y, strayed, dead = means.where(kept), whole_y[kept], strayed[kept], dead[kept]
+    return Screened(means, whole_y, strayed, margin, dead, held_for, step, notes)
 
 
-def _measured(means: Means, step: float) -> tuple[Mask, Mask, str]:
-    """Mark the samples that were measured and the dead ones, with words for those left out."""
-    filling, dead = exact_runs(means.x, means.y, step)
-    vague = hopeless(means.x, means.y, means.sd)
-    kept = ~(filling | vague)
+def _measured(
+    means: Means, step: float, statement: Statement
+) -> tuple[Mask, Mask, Array | None, str]:
+    """Return the measured samples, the dead ones, `held_for`, and words for those left out."""
+    x, y = means.x, means.y
+    filling, dead = exact_runs(x, y, step)
+    vague, copies = hopeless(x, y, means.sd), np.zeros_like(dead)
+    if statement.correlated is None and statement.correlation is None:
+        copies = held(y, step, statement.sized)
+        made = copies if copies.any() else interpolated(x, y, step)
+        if (count := np.count_nonzero(~made)) < FEWEST_POINTS and not statement.sized:
+            raise ValueError(
+                f"all but {count} values are held or interpolated, and a fit needs "
+                f"{FEWEST_POINTS} measured ones; if you know the noise's size, give it as sigma"
+            )
+        if made.any():
+            filling, dead = made & ~copies, np.zeros_like(dead)
+    kept = ~(filling | vague | copies)
     if np.count_nonzero(kept & ~dead) < FEWEST_POINTS:
-        return np.ones_like(dead), np.zeros_like(dead), ""
+        return np.ones_like(dead), np.zeros_like(dead), None, ""
     reasons = {
+        "that only repeat a held value": (copies & ~vague).sum(),
         "that lie exactly on a line, as in a filled gap": (filling & ~vague).sum(),
         "with error bars too large to matter": vague.sum(),
     }
     words = "; ".join(f"{count} points {reason}" for reason, count in reasons.items() if count)
-    return kept, dead, words
+    held_for = np.diff(np.flatnonzero(kept)) if copies.any() else None
+    return kept, dead, held_for, words

@@ -27,6 +27,7 @@ _SPARSE_TIES = 2.0  # a further score is asked of rows that do not look like sta
 _STACKED = 0.8  # the share of x that are tied, if the rows are curves stacked
 _NEAR_COPIES = 0.05  # scatter over roughness; rows that agree better have no noise of their own
 _COPYABLE = 16  # distinct x, from which on roughness is sooner noise than shape
+_PLAIN_BEND, _SHAPE_TURNS = 2.5**2, 2  # in variances; a peak or a dip bends back twice
 _MISREAD = 0.1  # of the variance, at any one place
 _UNEVEN_TEXTURE = 2.0  # as a shared offset hides some of it, and a few pixels hold most
 _WILD = 10.0  # times the usual scatter: one row is out, and not all of them
@@ -103,7 +104,8 @@ def weigh_ties(
     if not (dofs * means.scatter).any():
         return Verdict(noise, glitches)
     dof, points, read = float(dofs.sum()), dofs.size, noise.sd**2
-    if points < _READABLE and dof >= noise.dof and not sized:
+    zigzags = may_share and _zigzags(means, dofs)
+    if points < _READABLE and dof >= noise.dof and not sized and not zigzags:
         return _of_few(means)
     stacked = np.mean(means.counts > 1) >= _STACKED
     shape = means.sd**2 if stacked else read
@@ -121,7 +123,7 @@ def weigh_ties(
     asked = _SHARING + np.count_nonzero(dofs) / dof + _SPARSE_TIES * (not stacked)
     shares = float(np.clip(somewhere - asked, 0, 1)) * may_share
     copies = float(np.clip(_COPIES - score, 0, 1) * np.clip(points / _COPYABLE - 1, 0, 1))
-    copies *= 1 - shares
+    copies = max(copies, zigzags) * (1 - shares)
 
     own, texture = noise, None
     if not sized:
@@ -160,6 +162,21 @@ def _score(ratios: Array, dofs: Array, sure: float) -> float:
         return 0.0
     chance = fdtr(dofs.sum(), sure, dofs @ ratios / dofs.sum())
     return float(ndtri(np.clip(chance, 1e-12, 1 - 1e-12)))
+
+
+def _zigzags(means: Means, dofs: Array) -> bool:
+    """Say whether a few means bend to and fro, beyond their ties' scatter, as no shape would."""
+    if dofs.size >= 2 * _COPYABLE:
+        return False
+    pooled = dofs @ (means.scatter / means.sd**2) / dofs.sum()
+    variance = np.maximum(pooled * means.sd**2, nearby_mean(means.scatter, 1))
+    turns = []
+    for x in (means.x, np.arange(dofs.size)):  # doses are often smooth on a log scale
+        right = (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
+        bends = means.y[1:-1] - (1 - right) * means.y[:-2] - right * means.y[2:]
+        chance = variance[1:-1] + (1 - right) ** 2 * variance[:-2] + right**2 * variance[2:]
+        turns.append(np.count_nonzero(np.diff(np.sign(bends[bends**2 > _PLAIN_BEND * chance]))))
+    return bool(min(turns) >= max(_SHAPE_TURNS + 1, dofs.size / 4))
 
 
 def _of_few(means: Means) -> Verdict:

@@ -6,7 +6,7 @@ The one exception: counts cannot be negative, so their band knows where zero is.
 from dataclasses import dataclass
 
 import numpy as np
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
@@ -113,6 +113,7 @@ def test_offset(case, offset):
 @few
 @given(cases)
 def test_direction_of_x(case):
+    assume(case.noise != "held")  # a held value was measured at its first row
     x, y, sigma = case.rows()
     assert_same(limits(-x, y, sigma)[:, ::-1], limits(x, y, sigma))
 

@@ -3,9 +3,13 @@
 import numpy as np
 from scipy.ndimage import median_filter
 
+from wavecred.bayes.sampling.resampled import runs_of
 from wavecred.wavelets.arrays import Array, Mask
 
 _WINDOW = 9  # points; a run of copies is under half of that
+_DROPOUT_LENGTHS = np.arange(2, 9)  # a longer run is a dead detector, whose values stand
+_FLANKS = np.arange(-3, 3)
+_ABRUPT = 8  # times the usual change between the points around it
 
 
 def with_copies(y: Array, glitches: Mask) -> Mask:
@@ -15,6 +19,21 @@ def with_copies(y: Array, glitches: Mask) -> Mask:
         return glitches
     distance = np.abs(y - median_filter(y, _WINDOW, mode="mirror"))
     return glitches | (same & (distance > np.median(distance[glitches]) / 2))
+
+
+def dropouts(y: Array, step: float) -> Mask:
+    """Mark brief runs at the very lowest or highest value, far from a quiet curve on both sides."""
+    marked = np.zeros(y.size, dtype=bool)
+    for level in (y.min(), y.max()):
+        if not 2 <= np.count_nonzero(coded := y == level) <= y.size / 3:
+            continue
+        runs, others = runs_of(coded), np.flatnonzero(~coded)
+        runs = runs[np.isin(runs[:, 1] - runs[:, 0], _DROPOUT_LENGTHS)]
+        flanks = y[others.take(others.searchsorted(runs[:, :1]) + _FLANKS, mode="clip")]
+        usual = np.maximum(np.abs(np.diff(flanks)).mean(axis=1), step)
+        for start, stop in runs[np.abs(flanks - level).min(axis=1) > _ABRUPT * usual]:
+            marked[start:stop] = True
+    return marked
 
 
 def filled(y: Array, glitches: Mask) -> tuple[Array, Array]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from wavecred.bayes.sampling.resampled import line_tolerance, runs_of
 from wavecred.wavelets.arrays import Array, Mask
 
 _HOPELESS = 12  # times the sd that a point's precise neighbours suggest
@@ -36,10 +37,8 @@ def exact_runs(x: Array, y: Array, step: float) -> tuple[Mask, Mask]:
     bend = np.minimum(
         np.abs(y[1:-1] - y[:-2] - share * (y[2:] - y[:-2])), np.abs(np.diff(y, 2)) / 2
     )
-    tolerance = max(1.01 * step, np.quantile(bend[:: 1 + y.size // 2000], 0.9) / 1000)
-    tolerance = max(tolerance, 8 * np.spacing(np.abs(y).max()))  # floats bend a line too
-    straight = bend <= tolerance
-    edges = np.flatnonzero(np.diff(straight, prepend=False, append=False)).reshape(-1, 2)
+    tolerance = line_tolerance(y, bend, step)
+    edges = runs_of(bend <= tolerance)
     for start, stop in edges[edges[:, 1] - edges[:, 0] >= 2 + np.log10(y.size)]:
         flanks = bend[max(start - _FLANK, 0) : start], bend[stop : stop + _FLANK]
         usual = min((np.median(flank) for flank in flanks if flank.size > 2), default=0.0)

@@ -1,0 +1,99 @@
+"""Rows that were worked out from others: values held until the next reading, or interpolated.
+
+Such rows look like a curve with little noise. A held row repeats the value before it, and an
+interpolated one the slope before it, so one test finds both.
+"""
+
+import numpy as np
+from scipy.special import bdtrc
+
+from wavecred.wavelets.arrays import Array, Indices, Mask
+
+_NEARBY = 8  # runs further on, whose equal values show how often rounding alone repeats one
+_NATURAL = 0.25  # the most that repeats make up of all such coincidences, by rounding alone
+_CHANCE = 0.02  # to drop a few real rows costs little
+_CLEAR = 4  # tolerances, by which a run must differ from both its neighbours
+_DIGITS = 1e-3  # of a large bend; the last digits of a saved file bend a line less
+_FEWEST_RUNS = 3
+_BRIEF = 4  # rows; the usual run, where readings were lost at random
+_UNLIKE = 0.94  # the smaller of two changes, over the larger
+
+
+def held(y: Array, step: float, sized: bool) -> Mask:
+    """Mark all but the first row of each held value; the last value stands at the curve's end."""
+    if not (copies := _repeats(y, 0.0, _CLEAR * step)).any():
+        return copies
+    firsts = np.flatnonzero(~copies)
+    lengths = np.diff(firsts, append=y.size)
+    # With the noise's size stated, long unequal runs may well be a model's noise-free steps.
+    if sized and np.median(lengths) > _BRIEF and not _regular(lengths):
+        return np.zeros_like(copies)
+    copies[firsts[-1]], copies[-1] = True, False
+    return copies
+
+
+def interpolated(x: Array, y: Array, step: float) -> Mask:
+    """Mark the rows that lie on straight lines between measured ones."""
+    rises, steps = np.diff(y), np.diff(x)
+    bends = np.abs(np.diff(rises))
+    tolerance = 2 * line_tolerance(y, bends / 2, step)
+    inner = _repeats(rises, tolerance, _CLEAR * tolerance)  # filled row by row
+    if not inner.any() and steps.max() > (1 + _DIGITS) * steps.min():
+        scale = np.median(steps) / steps
+        inner = _repeats(rises * scale, tolerance * scale, _CLEAR * tolerance)
+    if not inner.any():
+        return np.zeros(y.size, dtype=bool)
+    made = np.append(inner, False)
+    # On a new grid, a measurement falls between two rows and bends both. The nearer one stays.
+    runs = runs_of(~made)
+    pairs = runs[(np.diff(runs)[:, 0] == 2), 0]
+    if 3 * pairs.size > len(runs) and np.diff(runs).max() <= 2:
+        bends = np.pad(bends, 1, constant_values=np.inf)
+        made[pairs + (bends[pairs] > bends[pairs + 1])] = True
+    return made
+
+
+def line_tolerance(y: Array, distances: Array, step: float) -> float:
+    """Return how far rounding moves a row off its chord; `distances` are those seen."""
+    large = np.quantile(distances[:: 1 + y.size // 2000], 0.9)
+    return float(max(1.01 * step, _DIGITS * large, 8 * np.spacing(np.abs(y).max())))
+
+
+def runs_of(marked: Mask) -> Indices:
+    """Return the start and the stop of each run of marked rows, shape (runs, 2)."""
+    return np.flatnonzero(np.diff(marked, prepend=False, append=False)).reshape(-1, 2)
+
+
+def _repeats(values: Array, tolerance: Array | float, clear: float) -> Mask:
+    """Mark the values that equal the one before, unless rounding or a flat curve explains them."""
+    tolerance = np.broadcast_to(tolerance, values.size)
+    changes = np.abs(np.diff(values))
+    same = np.append(False, changes <= np.maximum(tolerance[1:], tolerance[:-1]))
+    if np.count_nonzero(same) < _FEWEST_RUNS:
+        return np.zeros_like(same)
+    firsts = np.flatnonzero(~same)
+    levels, tolerance = values[firsts], tolerance[firsts]
+    lengths, changes = np.diff(firsts, append=values.size), changes[firsts[1:] - 1]
+    before, after = np.append(np.inf, changes), np.append(changes, np.inf)
+    plain = np.minimum(before, after) > clear
+    if not _regular(lengths):  # on a coarse scale, a run is entered and left by a step each
+        plain &= np.minimum(before, after) < _UNLIKE * np.maximum(before, after)
+
+    def equal(runs: Indices, lag: int) -> Mask:
+        return np.abs(levels[runs[lag:]] - levels[runs[:-lag]]) <= tolerance[runs[lag:]]
+
+    long = np.flatnonzero(lengths > 1)
+    for lag in (1, 2):  # runs that soon return to one level are a floor, a ceiling or a baseline
+        returns = equal(long, lag)
+        plain[long[lag:][returns]] = plain[long[:-lag][returns]] = False
+    if 2 * (count := np.count_nonzero(plain[long])) <= long.size:
+        return np.zeros_like(same)
+    chances = sum(equal(np.arange(firsts.size), 2 + lag).sum() for lag in range(_NEARBY))
+    others = max(chances, np.count_nonzero(changes <= clear))
+    return np.asarray(same & (bdtrc(count - 1, count + others, _NATURAL) < _CHANCE))
+
+
+def _regular(lengths: Indices) -> bool:
+    """Say whether most runs are about as equal as the months are."""
+    usual = np.median(lengths)
+    return bool(usual > 1 and np.mean(np.abs(lengths - usual) <= 1 + usual / 15) > 0.8)

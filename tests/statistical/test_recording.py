@@ -1,0 +1,69 @@
+"""Values as loggers, converters and spreadsheets leave them, with nothing stated."""
+
+import numpy as np
+import pytest
+from rates import assert_rate
+from scipy.special import expit
+
+import wavecred as wc
+
+SHAPES = [
+    lambda t: expit((t - 0.5) / 0.06),
+    lambda t: np.exp(-(((t - 0.4) / 0.12) ** 2)),
+    lambda t: np.exp(-t / 0.2),
+] * 10
+
+
+def forward_filled(y, rng):
+    measured = np.append(True, rng.random(y.size - 1) > 0.4)
+    return y[measured][np.cumsum(measured) - 1]
+
+
+def upsampled(y, rng):
+    return np.interp(np.arange(y.size), np.arange(0, y.size, 4), y[::4])
+
+
+def with_dropout(y, rng):
+    return np.where(np.abs(np.arange(y.size) - rng.integers(y.size)) < 3, -999, y)
+
+
+# The number of points, the curve's height, and what is done to the values.
+RECORDINGS = {
+    "held": (60, 15, lambda y, rng: y[::3].repeat(3)),
+    "forward filled": (60, 300, forward_filled),
+    "upsampled": (41, 15, upsampled),
+    "converter, printed": (400, 80, lambda y, rng: (5.0863 * (y / 5.0863).round()).round(1)),
+    "two digits": (400, 400, lambda y, rng: np.array([float(f"{v:.2g}") for v in y])),
+    "clipped at 0": (600, 15, lambda y, rng: y.clip(0)),
+    "dropout": (100, 15, with_dropout),
+}
+
+
+@pytest.mark.parametrize("name", RECORDINGS)
+def test_the_band_holds_the_curve_behind_the_record(name):
+    (points, height, record), held, widths = RECORDINGS[name], [], []
+    rng = np.random.default_rng(0)
+    for shape in SHAPES:
+        f = height * rng.uniform(1, 1.2) * shape(np.linspace(0, 1, points))
+        band = wc.fit(record(f + rng.normal(size=points), rng)).band()
+        held.append(band.contains(f))
+        widths.append(band.upper - band.lower)
+    assert_rate(held, at_least=0.9)
+    assert np.median(widths) < 0.6 * height
+
+
+def test_a_stated_sigma_below_the_rounding_step_still_covers():
+    rng, t = np.random.default_rng(1), np.linspace(0, 1, 200)
+    curves = [rng.uniform(0, 5) + 60 * shape(t) for shape in SHAPES]
+    fits = [wc.fit(5 * ((f + rng.normal(size=200)) / 5).round(), sigma=1) for f in curves]
+    assert_rate([a.band().contains(f) for a, f in zip(fits, curves, strict=True)], at_least=0.9)
+
+
+@pytest.mark.parametrize("doses", [12, 18])
+def test_an_error_that_a_doses_rows_share_is_covered(doses):
+    rng, t, held = np.random.default_rng(2), np.linspace(0, 1, doses), []
+    for shape in SHAPES:
+        means = 20 * shape(t) + rng.normal(size=doses)
+        fit = wc.fit(means.repeat(3) + 0.1 * rng.normal(size=3 * doses), t.repeat(3))
+        held.append(fit.band().contains(20 * shape(t)))
+    assert_rate(held, at_least=0.9)
