@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from wavecred.bayes.network.backend import NUMPY
@@ -71,6 +72,16 @@ class Series:
         filled = self._filled if filled is None else filled
         vars(self).pop("details", None)  # the largest array, and seldom needed again
         return Series(y, self._x, self._slid, self._step, filled, self._least)
+
+    def crops(self, count: int) -> Series:
+        """Return every run of this one curve that lacks `count` - 1 of its points, as a batch."""
+        length = self.tree.points - count + 1
+        x, slid = (
+            None if given is None else sliding_window_view(given[0], length)
+            for given in (self._x, self._slid)
+        )
+        y = sliding_window_view(self.y[0], length)
+        return Series(y, x, slid, self._step, least=self._least)
 
     def turned(self, values: NDArray[Any]) -> NDArray[Any]:
         """Reverse the curves that are read backwards; doing it twice changes nothing."""

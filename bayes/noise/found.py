@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from wavecred.bayes.network.backend import Weights
 from wavecred.bayes.network.series import WAVELETS, Series
+from wavecred.bayes.noise.consensus import read_crops
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise.reader import read
 from wavecred.bayes.noise.spectrum import colour_in_words, correlation_of
@@ -22,6 +23,7 @@ _FEWEST_DOF = 3.0
 # Most doubt about a spectrum is about its slowest bands, and one scale for all would overstate it.
 _MOST_SPECTRAL_DOUBT = 1 / 32
 _LEAST_CHANGE = 0.2  # in the log of the sd, to be worth words
+_GLITCH_CHANCE = 0.15  # well below a half, since the band spans both readings of a glitch
 _MOST_GLITCHES = 0.2  # as a share of the points; more are not lone
 _TOLERANCE = 0.15  # stated sds count as right within this share, and three standard errors
 
@@ -42,11 +44,11 @@ def find_noise(
     """Return the noise of each curve. `given_sd` is its sd, or in proportion to it."""
     typical = np.exp(np.log(given_sd).mean(axis=1, keepdims=True))
     relative = None if (given_sd == given_sd[:, :1]).all() else given_sd / typical
-    reading = read(series, relative, weights)
+    reading = (read_crops if len(statements) == 1 else read)(series, relative, weights)
     # The network's sizes, as logs of factors on the given sd.
     shift = np.log(np.abs(series.unit) / typical)
     constant, changing = reading.constant + shift, series.turned(reading.changing) + shift
-    glitches = series.turned(reading.glitch_odds > 0)
+    glitches = series.turned(reading.glitch_odds > logit(_GLITCH_CHANCE))
     glitches &= glitches.mean(axis=1, keepdims=True) < _MOST_GLITCHES
     chances = expit(np.stack([reading.correlated_odds, reading.changing_odds], 1).clip(-12, 12))
     doubts = _STUDENT_VARIANCE * np.exp(2 * reading.doubts.astype(float))

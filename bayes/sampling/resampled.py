@@ -14,6 +14,8 @@ _NATURAL = 0.25  # the most that repeats make up of all such coincidences, by ro
 _CHANCE = 0.02  # to drop a few real rows costs little
 _CLEAR = 4  # tolerances, by which a run must differ from both its neighbours
 _DIGITS = 1e-3  # of a large bend; the last digits of a saved file bend a line less
+_PATCHY = 1e-3  # the chance of so long a stretch without a run, below which none counts
+_STRAY_BENDS = 0.15  # as a share of the measurements
 _FEWEST_RUNS = 3
 _BRIEF = 4  # rows; the usual run, where readings were lost at random
 _UNLIKE = 0.94  # the smaller of two changes, over the larger
@@ -46,8 +48,9 @@ def interpolated(x: Array, y: Array, step: float) -> Mask:
     made = np.append(inner, False)
     # On a new grid, a measurement falls between two rows and bends both. The nearer one stays.
     runs = runs_of(~made)
-    pairs = runs[(np.diff(runs)[:, 0] == 2), 0]
-    if 3 * pairs.size > len(runs) and np.diff(runs).max() <= 2:
+    lengths = runs[:, 1] - runs[:, 0]
+    pairs = runs[lengths == 2, 0]
+    if 3 * pairs.size > len(runs) and np.mean(lengths > 2) < _STRAY_BENDS:
         bends = np.pad(bends, 1, constant_values=np.inf)
         made[pairs + (bends[pairs] > bends[pairs + 1])] = True
     return made
@@ -87,6 +90,10 @@ def _repeats(values: Array, tolerance: Array | float, clear: float) -> Mask:
         returns = equal(long, lag)
         plain[long[lag:][returns]] = plain[long[:-lag][returns]] = False
     if 2 * (count := np.count_nonzero(plain[long])) <= long.size:
+        return np.zeros_like(same)
+    # Where a curve is level, noise that alone was resampled shows runs, and elsewhere none.
+    longest = np.diff(long, prepend=-1, append=firsts.size).max() - 1
+    if long.size * (1 - long.size / firsts.size) ** longest < _PATCHY:
         return np.zeros_like(same)
     chances = sum(equal(np.arange(firsts.size), 2 + lag).sum() for lag in range(_NEARBY))
     others = max(chances, np.count_nonzero(changes <= clear))

@@ -45,6 +45,7 @@ LOOK_ALIKES = {
     "clipped both ways": (20 * np.sin(X / 5) + NOISE).clip(-15, 15),
     "sparse counts": np.random.default_rng(3).poisson(np.exp(F / 5)) * 1.0,
     "logs of counts": np.log1p(np.random.default_rng(3).poisson(F + 14)),
+    "noise alone resampled": 30 * np.exp(-X / 30) + np.interp(X / 4.5, X, NOISE),
     "tall steps": 1e9 * (X // 20 % 3) + NOISE,
 }
 

@@ -1,0 +1,51 @@
+"""The mean of several readings of one curve's noise, each from a slightly different crop.
+
+A reading depends a little on where the points fall among the wavelets, and a band can depend much
+on the reading. The crops go through the network as one batch, which costs little on a short curve.
+"""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from wavecred.bayes.network.backend import Weights
+from wavecred.bayes.network.series import Series
+from wavecred.bayes.network.tiers import POINTS_PER_NODE
+from wavecred.bayes.noise.reader import Reading, read
+from wavecred.wavelets.arrays import Array
+
+_POINTS_PER_CROP = 10  # so that a crop never lacks a tenth of the curve
+_MOST_POINTS = 3000  # in all crops together
+
+
+def read_crops(series: Series, relative_sd: Array | None, weights: Weights) -> Reading:
+    """Return `read` for a series of one curve, averaged over its crops."""
+    points = series.tree.points
+    count = min(POINTS_PER_NODE, 1 + points // _POINTS_PER_CROP, _MOST_POINTS // points)
+    if count < 2:
+        return read(series, relative_sd, weights)
+    crops = series.crops(count)
+    length = crops.tree.points
+    if relative_sd is not None:
+        relative_sd = sliding_window_view(relative_sd[0], length)
+    said, rescaling = read(crops, relative_sd, weights), np.log(np.abs(crops.unit / series.unit))
+    places = (np.arange(count)[:, None] + np.arange(length)).ravel()
+
+    def by_point(values: Array) -> Array:
+        sums = np.bincount(places, crops.turned(values).ravel())
+        return series.turned((sums / np.bincount(places))[None])
+
+    def mean(values: Array) -> Array:
+        return np.asarray(values.mean(axis=0, keepdims=True))
+
+    # The whole curve may reach an octave further down than its crops.
+    more = 2 * (series.tree.frame.depth - crops.tree.frame.depth)
+    return Reading(
+        constant=mean(said.constant + rescaling),
+        changing=by_point(said.changing + rescaling),
+        growing=by_point(said.growing + rescaling),
+        bands=np.pad(mean(said.bands), [(0, 0), (0, more)], "edge"),
+        changing_odds=mean(said.changing_odds),
+        correlated_odds=mean(said.correlated_odds),
+        glitch_odds=by_point(said.glitch_odds),
+        doubts=mean(said.doubts),
+    )
