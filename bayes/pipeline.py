@@ -54,6 +54,7 @@ def infer(
         found = samples.noise(statement, dead)
     else:
         found, notes["blank"] = _noise_by_blank(samples, dead, blank)
+    found = _with_rounding(found, rows)
     if isinstance(noise, Noise):
         verdict = Verdict(replace(noise, sd=means.sd), found.glitches)
         found = Found(verdict.noise, found.glitches)
@@ -65,7 +66,7 @@ def infer(
 
     glitches = verdict.glitches & (outliers != "keep")
     posterior = _posterior(samples, verdict, glitches, prior, wavelet)
-    posterior = _as_recorded(posterior, y, rows, verdict.noise)
+    posterior = _as_recorded(posterior, y, rows, verdict.noise, glitches)
     plain = cautious = verdict.noise
     if (sharing := verdict.sharing) is not None:
         posterior, (plain, cautious) = sharing.widen(posterior), sharing.with_own(verdict.noise)
@@ -118,6 +119,14 @@ def _noise_by_blank(samples: Prepared, dead: Mask, blank: Array) -> tuple[Found,
     return replace(found, noise=both.noise), both.warning
 
 
+def _with_rounding(found: Found, rows: Screened) -> Found:
+    """Count coarser steps as noise, so that one such step is neither a jump nor a glitch."""
+    if not rows.coarser.any():
+        return found
+    noise = replace(found.noise, sd=np.maximum(found.noise.sd, rows.coarser / np.sqrt(12)))
+    return replace(found, noise=noise, glitches=found.glitches & (rows.coarser == 0))
+
+
 def _posterior(
     samples: Prepared, verdict: Verdict, glitches: Mask, prior: Prior | None, wavelet: str | None
 ) -> FittedPosterior:
@@ -135,12 +144,12 @@ def _posterior(
 
 
 def _as_recorded(
-    posterior: FittedPosterior, y: Array, rows: Screened, noise: Noise
+    posterior: FittedPosterior, y: Array, rows: Screened, noise: Noise, glitches: Mask
 ) -> FittedPosterior:
     """Add the errors of holding, of a coarse scale and of clipping, if the values show any."""
     estimate, row_sd = posterior.mean, noise.sd * np.sqrt(rows.means.counts)
-    variance = coarse_doubt(rows.means.y, rows.step, row_sd) ** 2
+    variance = coarse_doubt(rows.means.y, rows.step, rows.coarser, row_sd) ** 2
     variance += clipping_doubt(y, rows.step, estimate, row_sd) ** 2
     if rows.held_for is not None:
-        variance += timing_doubt(estimate, rows.held_for) ** 2
+        variance += timing_doubt(np.where(glitches, rows.means.y, estimate), rows.held_for) ** 2
     return WithPointOffsets(posterior, 0 * estimate, variance) if variance.any() else posterior

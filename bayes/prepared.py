@@ -49,7 +49,8 @@ class Prepared:
         if not (found.glitches | coded).any():
             return found
         coded |= with_copies(self.means.y, found.glitches | coded) & ~dead
-        if (coded <= found.glitches).all() or np.count_nonzero(~coded & ~dead) < FEWEST_POINTS:
+        rest = self.means.y[~coded & ~dead]
+        if (coded <= found.glitches).all() or rest.size < FEWEST_POINTS or not np.ptp(rest):
             return found
         found = self._live_noise(statement, dead | coded)
         return replace(found, glitches=found.glitches | coded)

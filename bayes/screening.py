@@ -8,7 +8,7 @@ from wavecred.bayes.noise.statement import Statement
 from wavecred.bayes.sampling.error_bars import with_floors
 from wavecred.bayes.sampling.observations import FEWEST_POINTS
 from wavecred.bayes.sampling.resampled import held, interpolated
-from wavecred.bayes.sampling.rounding import rounding_step
+from wavecred.bayes.sampling.rounding import coarser_steps, rounding_step
 from wavecred.bayes.sampling.strays import stray_rows
 from wavecred.bayes.sampling.ties import Means, average_ties
 from wavecred.bayes.sampling.unmeasured import exact_runs, hopeless
@@ -33,6 +33,8 @@ class Screened:
         The number of rows from each value to the next, if values were held.
     step : float
         What the rows were rounded to.
+    coarser : array
+        A local step beyond that, or 0.
     notes : dict
         Lines for the summary; empty ones if there is nothing to say.
     """
@@ -44,6 +46,7 @@ class Screened:
     dead: Mask
     held_for: Array | None
     step: float
+    coarser: Array
     notes: dict[str, str]
 
 
@@ -63,22 +66,23 @@ def screen(x: Array, y: Array, sd: Array, statement: Statement, *, strays: bool)
     if strays and count < y.size and not (calm := ~stray_rows(x, y, means, step)).all():
         means = average_ties(x[calm], y[calm], sd[calm])
         strayed = np.isin(means.x, x[~calm])
-    kept, dead, held_for, left_out = _measured(means, step, statement)
+    coarser = coarser_steps(means.y, step)
+    kept, dead, held_for, left_out = _measured(means, step, coarser > 0, statement)
     margin = None if guarded is None else (guarded.sd / means.sd)[kept]
     notes = {"left out": left_out, "raised": raised}
     means, whole_y, strayed, dead = means.where(kept), whole_y[kept], strayed[kept], dead[kept]
-    return Screened(means, whole_y, strayed, margin, dead, held_for, step, notes)
+    return Screened(means, whole_y, strayed, margin, dead, held_for, step, coarser[kept], notes)
 
 
 def _measured(
-    means: Means, step: float, statement: Statement
+    means: Means, step: float, stuck: Mask, statement: Statement
 ) -> tuple[Mask, Mask, Array | None, str]:
     """Return the measured samples, the dead ones, `held_for`, and words for those left out."""
     x, y = means.x, means.y
-    filling, dead = exact_runs(x, y, step)
+    filling, dead = (runs & ~stuck for runs in exact_runs(x, y, step))
     vague, copies = hopeless(x, y, means.sd), np.zeros_like(dead)
     if statement.correlated is None and statement.correlation is None:
-        copies = held(y, step, statement.sized)
+        copies = held(y, step, sized=statement.sized, coarse=bool(stuck.any()))
         made = copies if copies.any() else interpolated(x, y, step)
         if (count := np.count_nonzero(~made)) < FEWEST_POINTS and not statement.sized:
             raise ValueError(

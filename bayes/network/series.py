@@ -71,7 +71,7 @@ class Series:
             return self
         filled = self._filled if filled is None else filled
         vars(self).pop("details", None)  # the largest array, and seldom needed again
-        return Series(y, self._x, self._slid, self._step, filled, self._least)
+        return Series(y, self._x, self._slid, self._step, filled, self._least_for(y))
 
     def crops(self, count: int) -> Series:
         """Return every run of this one curve that lacks `count` - 1 of its points, as a batch."""
@@ -81,7 +81,7 @@ class Series:
             for given in (self._x, self._slid)
         )
         y = sliding_window_view(self.y[0], length)
-        return Series(y, x, slid, self._step, least=self._least)
+        return Series(y, x, slid, self._step, least=self._least_for(y))
 
     def turned(self, values: NDArray[Any]) -> NDArray[Any]:
         """Reverse the curves that are read backwards; doing it twice changes nothing."""
@@ -160,6 +160,10 @@ class Series:
         length = (math.log2(min(self.tree.points, _LONG)) - 8) / 3
         place = [[length, 2.0**-tier, 2 / math.sqrt(self.tree.sizes[tier])]] * len(self.y)
         return np.concatenate([place, *more], axis=1, dtype=np.float32)[:, None]
+
+    def _least_for(self, y: Array) -> float:
+        """Return `least` for other values, which may be flat where these were not."""
+        return self._least or float(np.abs(self.unit).min() * (not np.ptp(y, axis=1).all()))
 
     def _without_holes(self) -> list[Array]:
         """Return each curve with lines across its missing samples, if they are few."""

@@ -35,7 +35,7 @@ def read_crops(series: Series, relative_sd: Array | None, weights: Weights) -> R
         return series.turned((sums / np.bincount(places))[None])
 
     def mean(values: Array) -> Array:
-        return np.asarray(values.mean(axis=0, keepdims=True))
+        return np.asarray(values.mean(axis=0, dtype=float, keepdims=True), np.float32)
 
     # The whole curve may reach an octave further down than its crops.
     more = 2 * (series.tree.frame.depth - crops.tree.frame.depth)

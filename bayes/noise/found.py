@@ -12,6 +12,7 @@ from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise.reader import read
 from wavecred.bayes.noise.spectrum import colour_in_words, correlation_of
 from wavecred.bayes.noise.statement import Statement
+from wavecred.bayes.sampling.observations import FEWEST_POINTS
 from wavecred.wavelets.arrays import Array, Mask
 from wavecred.wavelets.frame import level_gains
 
@@ -48,7 +49,8 @@ def find_noise(
     # The network's sizes, as logs of factors on the given sd.
     shift = np.log(np.abs(series.unit) / typical)
     constant, changing = reading.constant + shift, series.turned(reading.changing) + shift
-    glitches = series.turned(reading.glitch_odds > logit(_GLITCH_CHANCE))
+    likely = max(_GLITCH_CHANCE, FEWEST_POINTS / 2 / series.tree.points)  # few can spare none
+    glitches = series.turned(reading.glitch_odds > logit(likely))
     glitches &= glitches.mean(axis=1, keepdims=True) < _MOST_GLITCHES
     chances = expit(np.stack([reading.correlated_odds, reading.changing_odds], 1).clip(-12, 12))
     doubts = _STUDENT_VARIANCE * np.exp(2 * reading.doubts.astype(float))

@@ -14,6 +14,7 @@ from scipy.ndimage import convolve1d, maximum_filter1d
 
 from wavecred.wavelets.arrays import Array, Indices
 
+_TINY = 1e-30  # the squares of noise-free residuals can underflow
 _SMOOTHING = np.array([1, 4, 6, 4, 1]) / 16
 _FEWEST_MEANS = 100  # at a scale, for their own scatter to be a yardstick
 _LEAST_SCORE, _RAMP = 4.0, 0.5
@@ -31,7 +32,7 @@ def overlooked_lines(residuals: Array) -> Array:
     variance, means, step = np.zeros_like(residuals), residuals, 1
     while means.size >= _FEWEST_MEANS:
         means = convolve1d(means, _SMOOTHING, mode="constant")
-        scatter = np.sqrt(means @ means / means.size)
+        scatter = np.sqrt(means @ means / means.size + _TINY)
         if (far := np.flatnonzero(np.abs(means) > threshold * scatter)).size:
             sizes, size = np.zeros_like(means), np.abs(means[far])
             sizes[far] = size * ((size / scatter - threshold) / _RAMP).clip(max=1)

@@ -31,7 +31,8 @@ def dropouts(y: Array, step: float) -> Mask:
         runs = runs[np.isin(runs[:, 1] - runs[:, 0], _DROPOUT_LENGTHS)]
         flanks = y[others.take(others.searchsorted(runs[:, :1]) + _FLANKS, mode="clip")]
         usual = np.maximum(np.abs(np.diff(flanks)).mean(axis=1), step)
-        for start, stop in runs[np.abs(flanks - level).min(axis=1) > _ABRUPT * usual]:
+        abrupt = (np.abs(flanks - level).min(axis=1) > _ABRUPT * usual) & (usual > 0)
+        for start, stop in runs[abrupt]:
             marked[start:stop] = True
     return marked
 

@@ -2,15 +2,11 @@
 
 import numpy as np
 
-from wavecred.bayes.sampling.windows import running_mean
 from wavecred.wavelets.arrays import Array
 
 # About a third of the largest error, since a band reaches three sds or more.
 _SD_PER_RISE, _SD_PER_STEP, _SD_PER_HEIGHT = 0.35, 0.2, 0.45
 _LEAST_SD = 0.28  # steps; rounding alone has an sd of 0.289
-_WINDOW = 9
-_DITHERED, _STUCK = 0.1, 0.6  # shares of the values nearby that repeat the one before
-_ALIKE = 0.7  # the smaller of two gaps between levels, over the larger
 _PILED = 4  # times the count of the next level
 _FINE = 3  # steps in an sd of the noise; coarser values pile up as counts do
 
@@ -21,27 +17,10 @@ def timing_doubt(estimate: Array, held_for: Array) -> Array:
     return np.asarray(_SD_PER_RISE * np.maximum(rises[1:], rises[:-1]))
 
 
-def coarse_doubt(y: Array, step: float, sd: Array) -> Array:
-    """Allow for values that stick at levels whose distance the noise's `sd` does not count.
-
-    A few significant digits leave levels more than `step` apart, and so does the log of a
-    converter's steps. A stated sd may leave out `step` itself.
-    """
-    if sd.min() < _LEAST_SD * step and np.ptp(y) > 2.5 * step:  # fewer levels show no scale
-        return _SD_PER_STEP * step * (sd < _LEAST_SD * step)
-    same = y[1:] == y[:-1]
-    if np.count_nonzero(same) < 2:
-        return np.zeros(y.size)
-    levels, which = np.unique(y, return_inverse=True)
-    gaps = np.pad(np.diff(levels), 2)
-    smaller = np.minimum(gaps[1:], gaps[:-1])
-    # One gap alone may be the curve's own jump; two like ones in a row are the scale's.
-    smaller *= (smaller > _ALIKE * np.maximum(gaps[1:], gaps[:-1])) & (smaller > 1.5 * step)
-    own = np.maximum.reduce([smaller[:-2], smaller[1:-1], smaller[2:]])[which]
-    own *= np.isin(which, which[1:][same])
-    repeats = running_mean(np.append(same[0], same) * 1.0, _WINDOW, passes=2)
-    stuck = ((repeats - _DITHERED) / (_STUCK - _DITHERED)).clip(0, 1)
-    return np.asarray(_SD_PER_STEP * own * np.sqrt(stuck))
+def coarse_doubt(y: Array, step: float, coarser: Array, sd: Array) -> Array:
+    """Allow for values that stick at one level: of `coarser` steps, or of one that `sd` omits."""
+    omitted = (sd < _LEAST_SD * step) & (np.ptp(y) > 2.5 * step)  # fewer levels show no scale
+    return _SD_PER_STEP * np.maximum(coarser, step * omitted)
 
 
 def clipping_doubt(y: Array, step: float, estimate: Array, sd: Array) -> Array:

@@ -21,14 +21,17 @@ _BRIEF = 4  # rows; the usual run, where readings were lost at random
 _UNLIKE = 0.94  # the smaller of two changes, over the larger
 
 
-def held(y: Array, step: float, sized: bool) -> Mask:
-    """Mark all but the first row of each held value; the last value stands at the curve's end."""
+def held(y: Array, step: float, *, sized: bool = False, coarse: bool = False) -> Mask:
+    """Mark all but the first row of each held value; the last value stands at the curve's end.
+
+    Unequal runs are left alone on a `coarse` scale. So are long ones if the noise is `sized`, since
+    they may be a model's noise-free steps.
+    """
     if not (copies := _repeats(y, 0.0, _CLEAR * step)).any():
         return copies
     firsts = np.flatnonzero(~copies)
     lengths = np.diff(firsts, append=y.size)
-    # With the noise's size stated, long unequal runs may well be a model's noise-free steps.
-    if sized and np.median(lengths) > _BRIEF and not _regular(lengths):
+    if (coarse or (sized and np.median(lengths) > _BRIEF)) and not _regular(lengths):
         return np.zeros_like(copies)
     copies[firsts[-1]], copies[-1] = True, False
     return copies
@@ -101,6 +104,7 @@ def _repeats(values: Array, tolerance: Array | float, clear: float) -> Mask:
 
 
 def _regular(lengths: Indices) -> bool:
-    """Say whether most runs are about as equal as the months are."""
+    """Say whether most rows lie in runs that are about as equal as the months are."""
     usual = np.median(lengths)
-    return bool(usual > 1 and np.mean(np.abs(lengths - usual) <= 1 + usual / 15) > 0.8)
+    equal = np.abs(lengths - usual) <= 1 + usual / 15
+    return bool(usual > 1 and np.average(equal, weights=lengths) > 0.8)

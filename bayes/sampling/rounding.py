@@ -1,12 +1,18 @@
 """The step that values were rounded to."""
 
 import numpy as np
+from scipy.ndimage import maximum_filter1d
 
+from wavecred.bayes.sampling.windows import running_mean
 from wavecred.wavelets.arrays import Array
 
 _PRECISION = 1e-14  # values this close, relative to the largest, differ only as floats round
 _EXACT, _PRINTED = 0.01, 0.2  # in steps: how far from a whole number of them a gap may be
 _FEW_STEPS = 3.5  # over more of them, the doubt about a printed step adds up
+_WINDOW = 9
+_DITHERED, _STUCK = 0.1, 0.6  # shares of the values nearby that repeat the one before
+_FEWEST_LEVELS, _MOST = 3, 2 / 3  # such levels, and their share of all repeats, to be no chance
+_ALIKE = 0.8  # the smaller of two gaps between levels, over the larger
 
 
 def rounding_step(y: Array) -> float:
@@ -23,6 +29,30 @@ def rounding_step(y: Array) -> float:
     near = distinct[distinct < _FEW_STEPS * step]
     crowded = 2 * near.size > distinct.size and 3 * distinct.size < 2 * gaps.size
     return step if crowded and _are_whole(near / step, _PRINTED) else 0.0
+
+
+def coarser_steps(y: Array, step: float) -> Array:
+    """Return the local step where values stick at levels more than `step` apart, and 0 elsewhere.
+
+    A few significant digits leave such levels, and so does the log of a converter's steps. The
+    result fades to 0 as noise moves the values from level to level.
+    """
+    same = y[1:] == y[:-1]
+    repeats = running_mean(np.append(same[0], same) * 1.0, _WINDOW, passes=2)
+    if repeats.max() <= _DITHERED:
+        return np.zeros(y.size)
+    levels, which = np.unique(y, return_inverse=True)
+    gaps = np.pad(np.diff(levels), 2)
+    smaller = np.minimum(gaps[1:], gaps[:-1])
+    # One gap alone may be the curve's own jump; two like ones in a row are the scale's.
+    smaller *= (smaller > _ALIKE * np.maximum(gaps[1:], gaps[:-1])) & (smaller > 1.5 * step)
+    own = np.maximum.reduce([smaller[:-2], smaller[1:-1], smaller[2:]])
+    copies = np.bincount(which[1:][same], minlength=levels.size)
+    if np.count_nonzero(own * copies) < _FEWEST_LEVELS or copies @ (own > 0) < _MOST * same.sum():
+        return np.zeros(y.size)
+    stuck = ((repeats - _DITHERED) / (_STUCK - _DITHERED)).clip(0, 1)
+    nearby = maximum_filter1d((own * (copies > 0))[which], _WINDOW)
+    return np.asarray(running_mean(nearby, _WINDOW) * np.sqrt(stuck))
 
 
 def _are_whole(numbers: Array, tolerance: float) -> bool:

@@ -19,7 +19,7 @@ MEASURED = (np.random.default_rng(1).random(N) > 0.3) | np.isin(X, [0, N - 2, N 
 
 
 def test_forward_filled_rows_are_found():
-    assert_array_equal(held(Y[MEASURED][np.cumsum(MEASURED) - 1], 0, sized=False), ~MEASURED)
+    assert_array_equal(held(Y[MEASURED][np.cumsum(MEASURED) - 1], 0), ~MEASURED)
 
 
 @pytest.mark.parametrize("x", [X, np.cumsum(np.random.default_rng(2).uniform(0.5, 2, N))])
@@ -53,7 +53,7 @@ LOOK_ALIKES = {
 @pytest.mark.parametrize("name", LOOK_ALIKES)
 def test_values_that_repeat_for_other_reasons_stay(name):
     y = LOOK_ALIKES[name]
-    assert not held(y, rounding_step(y), sized=False).any()
+    assert not held(y, rounding_step(y)).any()
     assert not interpolated(X, y, rounding_step(y)).any()
 
 
