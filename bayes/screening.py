@@ -79,7 +79,10 @@ def _measured(
 ) -> tuple[Mask, Mask, Array | None, str]:
     """Return the measured samples, the dead ones, `held_for`, and words for those left out."""
     x, y = means.x, means.y
-    filling, dead = (runs & ~stuck for runs in exact_runs(x, y, step))
+    filling, dead = exact_runs(x, y, step)
+    if stuck.any():  # values that stay at one level were measured, but show no noise
+        filling &= ~stuck
+        dead[1:-1] |= stuck[1:-1] & (y[:-2] == y[1:-1]) & (y[2:] == y[1:-1])
     vague, copies = hopeless(x, y, means.sd), np.zeros_like(dead)
     if statement.correlated is None and statement.correlation is None:
         copies = held(y, step, sized=statement.sized, coarse=bool(stuck.any()))

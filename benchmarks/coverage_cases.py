@@ -216,3 +216,39 @@ NOISES: dict[str, Noise] = {
     "random x": _random_x,
     "30 points filled by a line": _filled_gap,
 }
+
+
+def _recorded(record: Callable[[Array, Generator], Array], gain: float = 1) -> Noise:
+    """Return white noise, after which the values themselves are altered."""
+
+    def noise(curve: Callable[[Array], Array], n: int, rng: Generator) -> Data:
+        f = gain * curve(midpoints(n)) + rng.random()
+        return Data(record(f + rng.standard_normal(n), rng), f)
+
+    return noise
+
+
+def _forward_filled(y: Array, rng: Generator) -> Array:
+    measured = np.append(True, rng.random(y.size - 1) > 0.3)
+    return y[measured][np.cumsum(measured) - 1]
+
+
+def _on_a_finer_grid(y: Array, _: Generator) -> Array:
+    knots = np.linspace(0, y.size - 1, y.size // 3).round().astype(int)
+    return np.interp(np.arange(y.size), knots, y[knots])
+
+
+def _with_dropout(y: Array, rng: Generator) -> Array:
+    return np.where(np.abs(np.arange(y.size) - rng.integers(y.size)) < 2, -999, y)
+
+
+RECORDED: dict[str, Noise] = {
+    "held for 3 rows": _recorded(lambda y, _: y[::3].repeat(3)[: y.size]),
+    "30% forward filled": _recorded(_forward_filled),
+    "interpolated threefold": _recorded(_on_a_finer_grid),
+    "steps of 4.07σ, printed to 0.1σ": _recorded(
+        lambda y, _: ((y / 4.07).round() * 4.07).round(1), 4
+    ),
+    "two significant digits": _recorded(lambda y, _: np.array([float(f"{v:.2g}") for v in y]), 10),
+    "three readings lost as -999": _recorded(_with_dropout),
+}

@@ -11,6 +11,7 @@ import numpy as np
 from coverage_cases import (
     NOISES,
     OTHERS,
+    RECORDED,
     SHORT,
     STRANGE,
     SUITE_CURVES,
@@ -167,6 +168,15 @@ def noise(study: Study) -> None:
     print_table("The suite in other noise", ["noise", "100", "200", "1000", *_HEADER[1:]], rows)
 
 
+def recorded(study: Study) -> None:
+    lengths, rows = (30, 100, 1000), []
+    shapes = [c for name, c in SHORT.items() if name != "flat"]  # rounded, that shows no noise
+    for name, kind in RECORDED.items():
+        results = [study.cases([partial(kind, c, n) for c in shapes], 40) for n in lengths]
+        rows.append([name, *(f"{r['0.95'].mean():.2f}" for r in results)])
+    print_table("The short curves, as recorded", ["values", *map(str, lengths)], rows)
+
+
 def _in_record(record: Array, curve: Callable[[Array], Array], n: int, rng: Generator) -> Data:
     start, f = rng.integers(record.size - n), curve(midpoints(n))
     stretch = record[start : start + n]
@@ -223,7 +233,8 @@ def between(study: Study) -> None:
 
 
 TABLES = {
-    t.__name__: t for t in (short, suite, curves, prior, others, noise, between, cropping, records)
+    t.__name__: t
+    for t in (short, suite, curves, prior, others, noise, between, cropping, records, recorded)
 }
 
 if __name__ == "__main__":
@@ -235,5 +246,5 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=2027)
     parser.add_argument("--jobs", type=int, default=-1)
     arguments = parser.parse_args()
-    for chosen in arguments.tables or list(TABLES)[: None if arguments.data else -1]:
+    for chosen in arguments.tables or [t for t in TABLES if arguments.data or t != "records"]:
         TABLES[chosen](Study(list(TABLES).index(chosen), arguments))

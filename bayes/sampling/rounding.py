@@ -11,7 +11,7 @@ _EXACT, _PRINTED = 0.01, 0.2  # in steps: how far from a whole number of them a 
 _FEW_STEPS = 3.5  # over more of them, the doubt about a printed step adds up
 _WINDOW = 9
 _DITHERED, _STUCK = 0.1, 0.6  # shares of the values nearby that repeat the one before
-_FEWEST_LEVELS, _MOST = 3, 2 / 3  # such levels, and their share of all repeats, to be no chance
+_FEWEST_LEVELS = 3  # with repeats, for a scale to be no chance
 _ALIKE = 0.8  # the smaller of two gaps between levels, over the larger
 
 
@@ -43,12 +43,14 @@ def coarser_steps(y: Array, step: float) -> Array:
         return np.zeros(y.size)
     levels, which = np.unique(y, return_inverse=True)
     gaps = np.pad(np.diff(levels), 2)
-    smaller = np.minimum(gaps[1:], gaps[:-1])
+    fine = (gaps > 0) & (gaps <= 1.5 * step)
+    smaller = np.minimum(gaps[1:], gaps[:-1]) * ~(fine[1:] | fine[:-1])
     # One gap alone may be the curve's own jump; two like ones in a row are the scale's.
-    smaller *= (smaller > _ALIKE * np.maximum(gaps[1:], gaps[:-1])) & (smaller > 1.5 * step)
+    smaller *= smaller > _ALIKE * np.maximum(gaps[1:], gaps[:-1])
     own = np.maximum.reduce([smaller[:-2], smaller[1:-1], smaller[2:]])
     copies = np.bincount(which[1:][same], minlength=levels.size)
-    if np.count_nonzero(own * copies) < _FEWEST_LEVELS or copies @ (own > 0) < _MOST * same.sum():
+    telling = copies * ~(fine[1:-2] | fine[2:-1])
+    if np.count_nonzero(own * copies) < _FEWEST_LEVELS or telling @ (own == 0) > telling.sum() / 3:
         return np.zeros(y.size)
     stuck = ((repeats - _DITHERED) / (_STUCK - _DITHERED)).clip(0, 1)
     nearby = maximum_filter1d((own * (copies > 0))[which], _WINDOW)
