@@ -14,13 +14,16 @@ from wavecred.bayes.noise.reader import Reading, read
 from wavecred.wavelets.arrays import Array
 
 _POINTS_PER_CROP = 10  # so that a crop never lacks a tenth of the curve
-_MOST_POINTS = 3000  # in all crops together
+# In all crops together. Long curves are read steadily anyway, unless a stretch is wildly loud.
+_MOST_POINTS, _MOST_IF_WILD = 1600, 10_000
+_WILD, _STRETCH = 20, 50  # times the usual detail, on one point in so many
 
 
 def read_crops(series: Series, relative_sd: Array | None, weights: Weights) -> Reading:
     """Return `read` for a series of one curve, averaged over its crops."""
     points = series.tree.points
-    count = min(POINTS_PER_NODE, 1 + points // _POINTS_PER_CROP, _MOST_POINTS // points)
+    most = _MOST_IF_WILD if 2 * points <= _MOST_IF_WILD and _is_wild(series) else _MOST_POINTS
+    count = min(POINTS_PER_NODE, 1 + points // _POINTS_PER_CROP, most // points)
     if count < 2:
         return read(series, relative_sd, weights)
     crops = series.crops(count)
@@ -49,3 +52,8 @@ def read_crops(series: Series, relative_sd: Array | None, weights: Weights) -> R
         glitch_odds=by_point(said.glitch_odds),
         doubts=mean(said.doubts),
     )
+
+
+def _is_wild(series: Series) -> bool:
+    sizes = np.sort(series.loudest[0])
+    return bool(sizes[-1 - sizes.size // _STRETCH] > _WILD * sizes[sizes.size // 2])

@@ -123,7 +123,7 @@ def test_waves_are_not_noise(periods):
     assert_rate(np.abs(np.log(sizes)) < 0.3, at_least=0.85)
 
 
-WILD_END = pytest.mark.xfail(reason="a known miss: its width changes 1.4-fold", strict=True)
+WILD_END = pytest.mark.xfail(reason="a known miss: its width changes 1.31-fold", strict=True)
 
 
 @pytest.mark.parametrize(
@@ -131,7 +131,7 @@ WILD_END = pytest.mark.xfail(reason="a known miss: its width changes 1.4-fold", 
     [
         ("nile.csv", 1.3),
         ("co2.csv", 1.3),
-        ("OO_comma.txt", 1.45),
+        ("OO_comma.txt", 1.35),
         pytest.param("OO_comma.txt", 1.3, marks=WILD_END),
     ],
 )

@@ -1,0 +1,41 @@
+"""The reading of the noise, averaged over crops."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.special import expit
+
+from wavecred.bayes.network.backend import fitted
+from wavecred.bayes.network.series import Series
+from wavecred.bayes.noise.consensus import read_crops
+from wavecred.bayes.noise.reader import read
+
+
+def log_sds(reader, y):
+    series = Series(y[None])
+    return series.turned(reader(series, None, fitted("reader")).changing)[0] + np.log(
+        abs(series.unit[0])
+    )
+
+
+@pytest.mark.parametrize("direction", [1, -1])
+def test_each_point_gets_the_mean_of_the_crops_that_hold_it(direction):
+    y = (np.geomspace(1, 9, 90) * np.random.default_rng(0).normal(size=90))[::direction]
+    each = np.full((4, 90), np.nan)
+    for first in range(4):
+        each[first, first : first + 87] = log_sds(read, y[first : first + 87])
+    assert_allclose(log_sds(read_crops, y), np.nanmean(each, axis=0), atol=1e-3)
+
+
+def test_a_lost_point_moves_the_mean_reading_less_than_a_single_one():
+    rng, changes = np.random.default_rng(1), []
+    for _ in range(40):
+        y = 500 * expit(np.linspace(-9, 9, 46)) + rng.normal(size=46)
+        crops = Series(y[None, 1:]), Series(y[None, :-1])
+        odds = [
+            [reader(crop, None, fitted("reader")).correlated_odds[0] for crop in crops]
+            for reader in (read, read_crops)
+        ]
+        changes.append(np.abs(np.diff(odds))[:, 0])
+    single, mean = np.mean(changes, axis=0)
+    assert mean < 0.7 * single
