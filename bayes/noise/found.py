@@ -12,7 +12,6 @@ from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise.reader import read
 from wavecred.bayes.noise.spectrum import colour_in_words, correlation_of
 from wavecred.bayes.noise.statement import Statement
-from wavecred.bayes.sampling.observations import FEWEST_POINTS
 from wavecred.wavelets.arrays import Array, Mask
 from wavecred.wavelets.frame import level_gains
 
@@ -24,7 +23,9 @@ _FEWEST_DOF = 3.0
 # Most doubt about a spectrum is about its slowest bands, and one scale for all would overstate it.
 _MOST_SPECTRAL_DOUBT = 1 / 32
 _LEAST_CHANGE = 0.2  # in the log of the sd, to be worth words
-_GLITCH_CHANCE = 0.15  # well below a half, since the band spans both readings of a glitch
+# Where the sd changes this much, a spike that is kept widens the band far around it. So a smaller
+# chance than a half makes it a glitch, whose two readings the band spans anyway.
+_WILD, _GLITCH_CHANCE = 100, 0.15
 _MOST_GLITCHES = 0.2  # as a share of the points; more are not lone
 _TOLERANCE = 0.15  # stated sds count as right within this share, and three standard errors
 
@@ -49,8 +50,8 @@ def find_noise(
     # The network's sizes, as logs of factors on the given sd.
     shift = np.log(np.abs(series.unit) / typical)
     constant, changing = reading.constant + shift, series.turned(reading.changing) + shift
-    likely = max(_GLITCH_CHANCE, FEWEST_POINTS / 2 / series.tree.points)  # few can spare none
-    glitches = series.turned(reading.glitch_odds > logit(likely))
+    wild = (reading.changing_odds > 0) & (np.ptp(changing, axis=1) > np.log(_WILD))
+    glitches = series.turned(reading.glitch_odds > wild[:, None] * logit(_GLITCH_CHANCE))
     glitches &= glitches.mean(axis=1, keepdims=True) < _MOST_GLITCHES
     chances = expit(np.stack([reading.correlated_odds, reading.changing_odds], 1).clip(-12, 12))
     doubts = _STUDENT_VARIANCE * np.exp(2 * reading.doubts.astype(float))

@@ -61,6 +61,11 @@ def test_quiet_resampled_or_rounded_stretches_are_no_exact_runs(y):
     assert not np.any(exact_runs(X, y, rounding_step(y)))
 
 
+def test_real_narrow_lines_are_seldom_listed_as_outliers():
+    rng, f = np.random.default_rng(1), shape("bumps", 256, 7)
+    assert np.mean([wc.fit(f + rng.normal(size=256)).outliers.size for _ in range(20)]) < 0.7
+
+
 def test_worthless_points_count_as_missing():
     worthless = (X >= 200) & (X < 225) | (X == 400)
     y, sd = np.where(worthless, 3e5, F + NOISE), np.where(worthless, 1e6, 1)
