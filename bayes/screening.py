@@ -103,5 +103,5 @@ def _measured(
         "with error bars too large to matter": vague.sum(),
     }
     words = "; ".join(f"{count} points {reason}" for reason, count in reasons.items() if count)
-    held_for = np.diff(np.flatnonzero(kept)) if copies.any() else None
+    held_for = np.diff(np.flatnonzero(kept)).astype(float) if copies.any() else None
     return kept, dead, held_for, words

@@ -61,8 +61,8 @@ def interpolated(x: Array, y: Array, step: float) -> Mask:
 
 def line_tolerance(y: Array, distances: Array, step: float) -> float:
     """Return how far rounding moves a row off its chord; `distances` are those seen."""
-    large = np.quantile(distances[:: 1 + y.size // 2000], 0.9)
-    return float(max(1.01 * step, _DIGITS * large, 8 * np.spacing(np.abs(y).max())))
+    large = float(np.quantile(distances[:: 1 + y.size // 2000], 0.9))
+    return max(1.01 * step, _DIGITS * large, 8 * float(np.spacing(np.abs(y).max())))
 
 
 def runs_of(marked: Mask) -> Indices:

@@ -34,7 +34,7 @@ def exact_runs(x: Array, y: Array, step: float) -> tuple[Mask, Mask]:
     filling, dead = np.zeros((2, y.size), dtype=bool)
     share = (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
     # A gap may have been filled in x, or row by row.
-    bend = np.minimum(
+    bend: Array = np.minimum(
         np.abs(y[1:-1] - y[:-2] - share * (y[2:] - y[:-2])), np.abs(np.diff(y, 2)) / 2
     )
     tolerance = line_tolerance(y, bend, step)
