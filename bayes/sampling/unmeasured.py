@@ -34,10 +34,10 @@ def exact_runs(x: Array, y: Array, step: float) -> tuple[Mask, Mask]:
     filling, dead = np.zeros((2, y.size), dtype=bool)
     share = (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
     # A gap may have been filled in x, or row by row.
-    bend: Array = np.minimum(
+    bend = np.minimum(
         np.abs(y[1:-1] - y[:-2] - share * (y[2:] - y[:-2])), np.abs(np.diff(y, 2)) / 2
     )
-    tolerance = line_tolerance(y, bend, step)
+    tolerance = line_tolerance(y, np.asarray(bend, dtype=float), step)
     edges = runs_of(bend <= tolerance)
     for start, stop in edges[edges[:, 1] - edges[:, 0] >= 2 + np.log10(y.size)]:
         flanks = bend[max(start - _FLANK, 0) : start], bend[stop : stop + _FLANK]
