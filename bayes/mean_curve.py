@@ -66,7 +66,8 @@ class Average:
         dof = float(np.quantile(counts, 0.5, method="lower") - 1)
         sizes, place = np.unique(np.minimum(counts - 1, dof), return_inverse=True)
         doubt = np.array([student(size, _SPARSE_LEVEL) for size in sizes])[place]
-        rows *= doubt / student(dof, _SPARSE_LEVEL) / np.sqrt(counts * (counts - 1.0))
+        divisor = np.sqrt(counts * (counts - 1.0))
+        rows *= doubt / student(dof, _SPARSE_LEVEL) / divisor
         if bias is not None and bias.any():
             rows = np.vstack([rows, bias / student(dof)])
         spread = Spread(rows, dof).compressed()

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wavecred.bayes.network.backend import fitted
 from wavecred.bayes.network.series import Series
+from wavecred.bayes.noise.consensus import read_crops
 from wavecred.bayes.noise.found import Found, find_noise
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise.statement import Statement
@@ -43,22 +43,25 @@ class Prepared:
         return Prepared(means, series, slid, step, sized)
 
     def noise(self, statement: Statement, dead: Mask) -> Found:
-        """Read the noise; once more without them, if lost readings passed as signal."""
-        found = self._live_noise(statement, dead)
-        coded = dropouts(self.means.y, self.step)
-        if not (found.glitches | coded).any():
-            return found
-        coded |= with_copies(self.means.y, found.glitches | coded) & ~dead
-        rest = self.means.y[~coded & ~dead]
-        if (coded <= found.glitches).all() or rest.size < FEWEST_POINTS or not np.ptp(rest):
-            return found
-        found = self._live_noise(statement, dead | coded)
-        return replace(found, glitches=found.glitches | coded)
+        """Read the noise without the lost readings; again, if its glitches show further ones."""
+        lost = self._lost(dropouts(self.means.y, self.step), dead)
+        found = self._live_noise(statement, dead | lost)
+        if (more := self._lost(found.glitches | lost, dead))[~found.glitches & ~lost].any():
+            lost, found = more, self._live_noise(statement, dead | more)
+        return replace(found, glitches=found.glitches | lost)
+
+    def _lost(self, known: Mask, dead: Mask) -> Mask:
+        """Add their copies to lost readings. Mark none if too little of the curve would be left."""
+        if not known.any():
+            return known
+        lost = known | (with_copies(self.means.y, known) & ~dead)
+        rest = self.means.y[~lost & ~dead]
+        return lost & bool(rest.size >= FEWEST_POINTS and np.ptp(rest))
 
     def _live_noise(self, statement: Statement, dead: Mask) -> Found:
         """Read the noise where there is any, and carry its size across dead stretches."""
         live = Prepared.of(self.means.where(~dead), self.step, self.sized) if dead.any() else self
-        (found,) = find_noise(live.series, live.means.sd[None], [statement], fitted("reader"))
+        (found,) = find_noise(live.series, live.means.sd[None], [statement], read_crops)
         if live is self:
             return found
         sd = self.means.sd * np.interp(self.means.x, live.means.x, found.noise.sd / live.means.sd)

@@ -15,6 +15,7 @@ from wavecred.bayes.noise.pooling import growing_variance, local_variance, nearb
 from wavecred.bayes.noise.spread import Spread
 from wavecred.bayes.noise.unstationary import SCANNED_DOF, scanned_doubt
 from wavecred.bayes.posterior import FittedPosterior
+from wavecred.bayes.sampling.chords import Chords
 from wavecred.bayes.sampling.ties import Means
 from wavecred.bayes.shared import Field, WithShared, best_window
 from wavecred.wavelets.arrays import Array, Mask
@@ -151,7 +152,8 @@ def weigh_ties(
     floor = np.minimum(read, seen)
     excess = np.maximum(seen - floor, np.median(1 - floor / seen).clip(0.01) * seen / 2)
     # Where little of it is independent, neighbours are no guide to a narrow peak's scatter.
-    excess = np.maximum(excess, means.scatter * (dofs > 0) * (floor < _MISREAD * seen))
+    unguided = (dofs > 0) & (floor < _MISREAD * seen)
+    excess = np.maximum(excess, means.scatter * unguided)
     field, alike = _likeness(means, dofs, seen, float(np.average(excess / seen, weights=excess)))
     return Verdict(own, glitches, texture, Sharing(shares * excess, field, alike))
 
@@ -172,10 +174,11 @@ def _zigzags(means: Means, dofs: Array) -> bool:
     variance = np.maximum(pooled * means.sd**2, nearby_mean(means.scatter, 1))
     turns = []
     for x in (means.x, np.arange(dofs.size)):  # doses are often smooth on a log scale
-        right = (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
-        bends = means.y[1:-1] - (1 - right) * means.y[:-2] - right * means.y[2:]
-        chance = variance[1:-1] + (1 - right) ** 2 * variance[:-2] + right**2 * variance[2:]
-        turns.append(np.count_nonzero(np.diff(np.sign(bends[bends**2 > _PLAIN_BEND * chance]))))
+        chords = Chords(x.astype(float))
+        bends, chance = chords.distances(means.y), chords.variances(variance)
+        plain = bends**2 > _PLAIN_BEND * chance
+        signs = np.sign(bends[plain])
+        turns.append(np.count_nonzero(np.diff(signs)))
     return bool(min(turns) >= max(_SHAPE_TURNS + 1, dofs.size / 4))
 
 

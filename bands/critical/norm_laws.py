@@ -49,11 +49,10 @@ class EuclideanLaw(NormLaw):
         key -= key.min()
         total, squares, offsets = (np.bincount(key, v) for v in (variance, variance**2, offset))
         used = total > 0
-        self._weights, self._counts = squares[used] / total[used], total[used] ** 2 / squares[used]
-        self._offsets = offsets[used]
-        self._offset_weights = np.bincount(key, variance * offset)[used] / np.maximum(
-            self._offsets, 1e-300
-        )
+        total, squares, self._offsets = total[used], squares[used], offsets[used]
+        self._weights, self._counts = squares / total, total**2 / squares
+        weighted = np.bincount(key, variance * offset)[used]
+        self._offset_weights = weighted / np.maximum(self._offsets, 1e-300)
         self._scales, self._chances = scale_nodes(dof, self._spread / 2)
 
     def cdf(self, radius: float) -> float:

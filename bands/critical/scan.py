@@ -50,6 +50,19 @@ def scan_threshold(
     return q
 
 
+def correlations_of(covariances: Array, variances: Array) -> Array:
+    """Return each value's correlation with the next, from its covariance with it."""
+    sd = np.sqrt(variances)
+    earlier, later = sd[:-1], sd[1:]
+    return np.clip(covariances / later / earlier, -1, 1)
+
+
+def neighbour_correlations(variance: Array, step_variance: Array) -> Array:
+    """Return each value's correlation with the next, from the variance of the step to it."""
+    both = variance[1:] + variance[:-1]
+    return correlations_of((both - step_variance) / 2, variance)
+
+
 def _counts(rho: Array) -> Array:
     """Share each step out between the two nearest values of `_ROUGHNESS`."""
     rho = rho[rho < 1 - 1e-14]

@@ -5,7 +5,7 @@ from numbers import Real
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from wavecred.bands.critical.scan import scan_threshold
+from wavecred.bands.critical.scan import neighbour_correlations, scan_threshold
 from wavecred.bayes.posterior import Posterior, stream
 from wavecred.wavelets.arrays import Array
 
@@ -44,8 +44,7 @@ def simultaneous_critical_value(posterior: Posterior, level: float) -> float:
         return own * float(np.sqrt(1 - 2 / posterior.dof))
     if posterior.step_variance is None:
         return _from_draws(posterior.first_reading, level)
-    variance, sd = posterior.variance, np.sqrt(posterior.variance)
-    neighbours = (variance[1:] + variance[:-1] - posterior.step_variance) / 2 / sd[1:] / sd[:-1]
+    neighbours = neighbour_correlations(posterior.variance, posterior.step_variance)
     q = scan_threshold(neighbours, _COUNT_EVERY_EXIT, posterior.dof, level)
     return q * float(np.sqrt(1 - 2 / posterior.dof))
 

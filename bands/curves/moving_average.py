@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wavecred.bands.critical.scan import scan_threshold
+from wavecred.bands.critical.scan import correlations_of, scan_threshold
 from wavecred.bands.curves.local_means import LocalMeans, RangeSums
 from wavecred.wavelets.arrays import Array, Indices
 
@@ -65,7 +65,7 @@ def moving_average_band(
     else:
         own, shared = _stationary(means, each, each), _stationary(means, earlier, later)
         variance = variance * own / _shared_sums(np.ones(sd.size), each, each)
-    correlations = (shared / np.sqrt(own[1:]) / np.sqrt(own[:-1])).clip(-1, 1)
+    correlations = correlations_of(shared, own)
     moved = np.maximum(np.diff(start), np.diff(stop))
     steps = np.flatnonzero(moved) if moved.any() else np.zeros(1, dtype=int)
     stride = moved[steps].mean() if moved.any() else 1

@@ -53,9 +53,3 @@ def variances_from_draws(
         squares = [(values**2).sum(axis=0) for values in measure(draws)]
         totals = [a + b for a, b in zip(totals, squares, strict=True)] if totals else squares
     return [total / scale for total in totals]
-
-
-def neighbour_correlations(variance: Array, step_variance: Array) -> Array:
-    """Return each value's correlation with the next."""
-    shared = (variance[1:] + variance[:-1] - step_variance) / 2
-    return np.clip(shared / np.sqrt(variance[1:]) / np.sqrt(variance[:-1]), -1, 1)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wavecred.bands.critical.scan import scan_threshold
-from wavecred.bands.features.draws import neighbour_correlations, variances_from_draws
+from wavecred.bands.critical.scan import neighbour_correlations, scan_threshold
+from wavecred.bands.features.draws import variances_from_draws
 from wavecred.bands.features.linear import Limits
 from wavecred.bands.features.rates import COUNT_EVERY_EXIT, Gradient
 from wavecred.bayes.noise.pooling import student

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.ndimage import maximum_filter1d
 
-from wavecred.bands.critical.scan import scan_threshold
-from wavecred.bands.features.draws import neighbour_correlations, variances_from_draws
+from wavecred.bands.critical.scan import neighbour_correlations, scan_threshold
+from wavecred.bands.features.draws import variances_from_draws
 from wavecred.bands.features.wiggles import wiggle_variance, without_stairs
 from wavecred.bayes.derived import lagged_covariance
 from wavecred.bayes.posterior import Posterior

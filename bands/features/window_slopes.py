@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from wavecred.bands.critical.scan import correlations_of
 from wavecred.bands.curves.local_means import RangeSums
 from wavecred.bands.features.rates import Slopes
 from wavecred.bayes.noise.model import Noise
@@ -63,7 +64,7 @@ class SlopeWindows:
         start, stop, centres = self.start, self.stop, self._centres
         variance = product(start, stop, centres, centres)
         shared = product(np.minimum(start[1:], stop[:-1]), stop[:-1], centres[1:], centres[:-1])
-        correlations = shared / np.sqrt(variance[1:]) / np.sqrt(variance[:-1])
+        correlations = correlations_of(shared, variance)
         correlation = data.noise.correlation
         if not data.noise.is_white:
             variance = variance * _ramp_factors(correlation, stop - start)

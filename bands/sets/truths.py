@@ -14,7 +14,8 @@ def power_law(size: int, beta: float, *, damped: bool = False) -> Array:
     """
     k = np.arange(1.0, whole_number("size", size) + 1)
     theta = k ** -(positive_number("beta", beta) + 0.5)
-    return np.asarray(theta / np.log(k + 1) if damped else theta)
+    damping = np.log(k + 1) if damped else 1.0
+    return np.asarray(theta / damping)
 
 
 def with_gaps(size: int, beta: float, gap: float) -> Array:

@@ -44,7 +44,8 @@ class Term:
         for steps in np.unique(apart[~known & (apart <= max(lag, _FURTHEST_LAG))]):
             if (covariance := lagged_covariance(self.posterior, int(steps))) is not None:
                 pairs = apart == steps
-                result[pairs] = covariance[np.minimum(first, second)[pairs]]
+                earlier = np.minimum(first, second)
+                result[pairs] = covariance[earlier[pairs]]
                 known |= pairs
         known |= apart > _FAR_APART * self.posterior.mean.size
         return factor * result, bool(known.all())

@@ -7,23 +7,21 @@ on the reading. The crops go through the network as one batch, which costs littl
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from wavecred.bayes.network.backend import Weights
+from wavecred.bayes.network.backend import fitted
 from wavecred.bayes.network.series import Series
 from wavecred.bayes.network.tiers import POINTS_PER_NODE
 from wavecred.bayes.noise.reader import Reading, read
 from wavecred.wavelets.arrays import Array
 
 _POINTS_PER_CROP = 10  # so that a crop never lacks a tenth of the curve
-# In all crops together. Long curves are read steadily anyway, unless a stretch is wildly loud.
-_MOST_POINTS, _MOST_IF_WILD = 1600, 10_000
-_WILD, _STRETCH = 20, 50  # times the usual detail, on one point in so many
+# In all crops together. Long curves are read steadily anyway, unless a stretch is very loud.
+_MOST_POINTS, _MOST_IF_LOUD = 1600, 10_000
+_LOUD, _STRETCH = 20, 50  # times the usual detail, on one point in so many
 
 
-def read_crops(series: Series, relative_sd: Array | None, weights: Weights) -> Reading:
-    """Return `read` for a series of one curve, averaged over its crops."""
-    points = series.tree.points
-    most = _MOST_IF_WILD if 2 * points <= _MOST_IF_WILD and _is_wild(series) else _MOST_POINTS
-    count = min(POINTS_PER_NODE, 1 + points // _POINTS_PER_CROP, most // points)
+def read_crops(series: Series, relative_sd: Array | None) -> Reading:
+    """Return the shipped network's reading of a series of one curve, averaged over its crops."""
+    count, weights = _crop_count(series), fitted("reader")
     if count < 2:
         return read(series, relative_sd, weights)
     crops = series.crops(count)
@@ -54,6 +52,15 @@ def read_crops(series: Series, relative_sd: Array | None, weights: Weights) -> R
     )
 
 
-def _is_wild(series: Series) -> bool:
+def _crop_count(series: Series) -> int:
+    points = series.tree.points
+    usual, if_loud = (
+        int(np.clip(most // points, 1, min(POINTS_PER_NODE, 1 + points // _POINTS_PER_CROP)))
+        for most in (_MOST_POINTS, _MOST_IF_LOUD)
+    )
+    return if_loud if if_loud > usual and _has_a_loud_stretch(series) else usual
+
+
+def _has_a_loud_stretch(series: Series) -> bool:
     sizes = np.sort(series.loudest[0])
-    return bool(sizes[-1 - sizes.size // _STRETCH] > _WILD * sizes[sizes.size // 2])
+    return bool(sizes[-1 - sizes.size // _STRETCH] > _LOUD * sizes[sizes.size // 2])

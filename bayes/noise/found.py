@@ -1,15 +1,14 @@
 """The noise model of a curve, from the network's reading and what the user stated."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit, logit
 
-from wavecred.bayes.network.backend import Weights
 from wavecred.bayes.network.series import WAVELETS, Series
-from wavecred.bayes.noise.consensus import read_crops
 from wavecred.bayes.noise.model import Noise
-from wavecred.bayes.noise.reader import read
+from wavecred.bayes.noise.reader import Reading
 from wavecred.bayes.noise.spectrum import colour_in_words, correlation_of
 from wavecred.bayes.noise.statement import Statement
 from wavecred.wavelets.arrays import Array, Mask
@@ -41,12 +40,15 @@ class Found:
 
 
 def find_noise(
-    series: Series, given_sd: Array, statements: list[Statement], weights: Weights
+    series: Series,
+    given_sd: Array,
+    statements: list[Statement],
+    read: Callable[[Series, Array | None], Reading],
 ) -> list[Found]:
     """Return the noise of each curve. `given_sd` is its sd, or in proportion to it."""
     typical = np.exp(np.log(given_sd).mean(axis=1, keepdims=True))
     relative = None if (given_sd == given_sd[:, :1]).all() else given_sd / typical
-    reading = (read_crops if len(statements) == 1 else read)(series, relative, weights)
+    reading = read(series, relative)
     # The network's sizes, as logs of factors on the given sd.
     shift = np.log(np.abs(series.unit) / typical)
     constant, changing = reading.constant + shift, series.turned(reading.changing) + shift
@@ -113,7 +115,8 @@ def _noise(
     if np.ptp(finest) > _LEAST_CHANGE:
         grows = np.ptp(y := series.y[row]) and np.corrcoef(finest, y)[0, 1] > 0.7
         name += ", growing with the signal" if grows else ", changing along x"
-    sd = np.maximum(given_sd * np.exp(finest + excess), least_sd)
+    factor = np.exp(finest + excess)
+    sd = np.maximum(given_sd * factor, least_sd)
     chance_changing *= statement.changing is not False
     return Noise(sd, correlation, dof, name, chance_correlated, chance_changing), None, False
 

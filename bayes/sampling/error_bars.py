@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.ndimage import median_filter
 
+from wavecred.bayes.sampling.chords import Chords
 from wavecred.bayes.sampling.windows import running_mean
 from wavecred.wavelets.arrays import Array
 
@@ -32,9 +33,8 @@ def _in_order(x: Array, y: Array, sd: Array) -> tuple[Array, Array]:
     jitter = -np.diff(np.log(sd), 2)
     if np.median(np.abs(jitter)) < _JITTER:
         return sd, sd
-    span = x[2:] - x[:-2]
-    right = np.divide(x[1:-1] - x[:-2], span, out=np.full(span.size, 0.5), where=span > 0)
-    off = (y[1:-1] - y[:-2] - right * (y[2:] - y[:-2])) / sd.max()
+    chords = Chords(x)
+    off = chords.distances(y) / sd.max()
     capped = np.minimum(sd, _VAGUE * median_filter(sd, _WINDOW, mode="mirror"))
     usual = running_mean(np.sqrt(capped), _WINDOW, passes=2) ** 2
     # Bars that rise and fall with the noise itself would pull a weighted mean to one side.
@@ -42,8 +42,7 @@ def _in_order(x: Array, y: Array, sd: Array) -> tuple[Array, Array]:
     floors, costs = _FLOORS[_FLOORS.searchsorted(biased) :], []
     for floor in floors:
         own = (np.maximum(sd, floor * usual) / sd.max()) ** 2
-        variance = own[1:-1] + (1 - right) ** 2 * own[:-2] + right**2 * own[2:]
-        costs.append(_cost(off**2, variance))
+        costs.append(_cost(off**2, chords.variances(own)))
     allowed = floors[np.less(costs, min(costs) + _EVIDENCE)]
     demanded = floors[0] if allowed[0] == floors[0] else floors[np.argmin(costs)]
     return np.maximum(sd, demanded * usual), np.maximum(sd, allowed[-1] * usual)

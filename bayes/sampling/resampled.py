@@ -61,7 +61,8 @@ def interpolated(x: Array, y: Array, step: float) -> Mask:
 
 def line_tolerance(y: Array, distances: Array, step: float) -> float:
     """Return how far rounding moves a row off its chord; `distances` are those seen."""
-    large = float(np.quantile(distances[:: 1 + y.size // 2000], 0.9))
+    some = np.sort(distances[:: 1 + y.size // 2000])
+    large = float(some[9 * (some.size - 1) // 10])
     return max(1.01 * step, _DIGITS * large, 8 * float(np.spacing(np.abs(y).max())))
 
 
@@ -74,20 +75,25 @@ def _repeats(values: Array, tolerance: Array | float, clear: float) -> Mask:
     """Mark the values that equal the one before, unless rounding or a flat curve explains them."""
     tolerance = np.broadcast_to(tolerance, values.size)
     changes = np.abs(np.diff(values))
-    same = np.append(False, changes <= np.maximum(tolerance[1:], tolerance[:-1]))
-    if np.count_nonzero(same) < _FEWEST_RUNS:
+    allowed = np.maximum(tolerance[1:], tolerance[:-1])
+    same = np.append(False, changes <= allowed)
+    if (repeats := np.count_nonzero(same)) < _FEWEST_RUNS:
         return np.zeros_like(same)
     firsts = np.flatnonzero(~same)
-    levels, tolerance = values[firsts], tolerance[firsts]
-    lengths, changes = np.diff(firsts, append=values.size), changes[firsts[1:] - 1]
+    levels, tolerance, changes = values[firsts], tolerance[firsts], changes[firsts[1:] - 1]
+
+    def equal(runs: Indices | slice, lag: int) -> Mask:
+        return np.abs(levels[runs][lag:] - levels[runs][:-lag]) <= tolerance[runs][lag:]
+
+    chances = sum(np.count_nonzero(equal(slice(None), 2 + lag)) for lag in range(_NEARBY))
+    others = int(max(chances, np.count_nonzero(changes <= clear)))
+    if not _beyond_chance(int(repeats), others):  # even if all counted; most curves stop here
+        return np.zeros_like(same)
+    lengths = np.diff(firsts, append=values.size)
     before, after = np.append(np.inf, changes), np.append(changes, np.inf)
     plain = np.minimum(before, after) > clear
     if not _regular(lengths):  # on a coarse scale, a run is entered and left by a step each
         plain &= np.minimum(before, after) < _UNLIKE * np.maximum(before, after)
-
-    def equal(runs: Indices, lag: int) -> Mask:
-        return np.abs(levels[runs[lag:]] - levels[runs[:-lag]]) <= tolerance[runs[lag:]]
-
     long = np.flatnonzero(lengths > 1)
     for lag in (1, 2):  # runs that soon return to one level are a floor, a ceiling or a baseline
         returns = equal(long, lag)
@@ -98,9 +104,11 @@ def _repeats(values: Array, tolerance: Array | float, clear: float) -> Mask:
     longest = np.diff(long, prepend=-1, append=firsts.size).max() - 1
     if long.size * (1 - long.size / firsts.size) ** longest < _PATCHY:
         return np.zeros_like(same)
-    chances = sum(equal(np.arange(firsts.size), 2 + lag).sum() for lag in range(_NEARBY))
-    others = max(chances, np.count_nonzero(changes <= clear))
-    return np.asarray(same & (bdtrc(count - 1, count + others, _NATURAL) < _CHANCE))
+    return same & _beyond_chance(int(count), others)
+
+
+def _beyond_chance(runs: int, other_coincidences: int) -> bool:
+    return bool(bdtrc(runs - 1, runs + other_coincidences, _NATURAL) < _CHANCE)
 
 
 def _regular(lengths: Indices) -> bool:

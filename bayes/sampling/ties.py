@@ -43,7 +43,8 @@ def nearly_tied(x: Array) -> Array:
     breaks = breaks[likely & (_FEWEST_TIED * clusters <= distinct.size)]
     if not breaks.size:
         return x
-    firsts = distinct[np.append(True, gaps > sizes[breaks[-1]])]
+    apart: Mask = gaps > sizes[breaks[-1]]
+    firsts: Array = distinct[np.append(True, apart)]
     # The last cluster takes its last x, so that the band still reaches every row.
     return np.append(firsts[:-1], distinct[-1])[firsts.searchsorted(x, "right") - 1]
 

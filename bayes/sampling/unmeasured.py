@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from wavecred.bayes.sampling.chords import Chords
 from wavecred.bayes.sampling.resampled import line_tolerance, runs_of
 from wavecred.wavelets.arrays import Array, Mask
 
@@ -32,11 +33,8 @@ def exact_runs(x: Array, y: Array, step: float) -> tuple[Mask, Mask]:
     A dead or saturated stretch lies at an end of x or of y. Its values stand, but show no noise.
     """
     filling, dead = np.zeros((2, y.size), dtype=bool)
-    share = (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
     # A gap may have been filled in x, or row by row.
-    bend = np.minimum(
-        np.abs(y[1:-1] - y[:-2] - share * (y[2:] - y[:-2])), np.abs(np.diff(y, 2)) / 2
-    )
+    bend = np.minimum(np.abs(Chords(x).distances(y)), np.abs(np.diff(y, 2)) / 2)
     tolerance = line_tolerance(y, np.asarray(bend, dtype=float), step)
     edges = runs_of(bend <= tolerance)
     for start, stop in edges[edges[:, 1] - edges[:, 0] >= 2 + np.log10(y.size)]:

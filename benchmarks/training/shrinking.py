@@ -16,6 +16,7 @@ from wavecred.bayes.network.passes import Inputs
 from wavecred.bayes.network.series import Series
 from wavecred.bayes.noise.found import find_noise
 from wavecred.bayes.noise.model import Noise
+from wavecred.bayes.noise.reader import read
 from wavecred.bayes.noise.statement import Statement
 from wavecred.bayes.population.chance import Generator, log_uniform, pick
 from wavecred.bayes.population.draw import Draw
@@ -86,7 +87,7 @@ def prepare(reader: Weights, rng: Generator, batch: Batch) -> Case:
     users = list(map(np.random.default_rng, seeds[::2].repeat(2) if batch.shift else seeds))
     series, stated = batch.series(), [pick(user, _STATED) for user in users]
     sds, statements = zip(*map(_given, batch.draws, stated, users, strict=True), strict=True)
-    found = find_noise(series, np.array(sds), list(statements), reader)
+    found = find_noise(series, np.array(sds), list(statements), partial(read, weights=reader))
     noises = [
         _measured(one, user) if what == "all" else result.noise
         for one, what, user, result in zip(batch.draws, stated, users, found, strict=True)

@@ -11,11 +11,13 @@ from wavecred.bayes.noise.consensus import read_crops
 from wavecred.bayes.noise.reader import read
 
 
+def read_once(series, relative_sd):
+    return read(series, relative_sd, fitted("reader"))
+
+
 def log_sds(reader, y):
     series = Series(y[None])
-    return series.turned(reader(series, None, fitted("reader")).changing)[0] + np.log(
-        abs(series.unit[0])
-    )
+    return series.turned(reader(series, None).changing)[0] + np.log(abs(series.unit[0]))
 
 
 @pytest.mark.parametrize("direction", [1, -1])
@@ -23,7 +25,7 @@ def test_each_point_gets_the_mean_of_the_crops_that_hold_it(direction):
     y = (np.geomspace(1, 9, 90) * np.random.default_rng(0).normal(size=90))[::direction]
     each = np.full((4, 90), np.nan)
     for first in range(4):
-        each[first, first : first + 87] = log_sds(read, y[first : first + 87])
+        each[first, first : first + 87] = log_sds(read_once, y[first : first + 87])
     assert_allclose(log_sds(read_crops, y), np.nanmean(each, axis=0), atol=1e-3)
 
 
@@ -33,8 +35,8 @@ def test_a_lost_point_moves_the_mean_reading_less_than_a_single_one():
         y = 500 * expit(np.linspace(-9, 9, 46)) + rng.normal(size=46)
         crops = Series(y[None, 1:]), Series(y[None, :-1])
         odds = [
-            [reader(crop, None, fitted("reader")).correlated_odds[0] for crop in crops]
-            for reader in (read, read_crops)
+            [reader(crop, None).correlated_odds[0] for crop in crops]
+            for reader in (read_once, read_crops)
         ]
         changes.append(np.abs(np.diff(odds))[:, 0])
     single, mean = np.mean(changes, axis=0)

@@ -40,8 +40,10 @@ def test_training_runs_the_same_network_with_the_right_gradient(monkeypatch):
 
 
 def test_a_few_steps_of_every_stage_write_every_fitted_number(tmp_path):
-    command = [sys.executable, BENCHMARKS / "train.py", "--share", "0.0004", "--out", tmp_path]
-    subprocess.run(command, check=True, capture_output=True)
+    command = [sys.executable, BENCHMARKS / "train.py", "--share", "0.0002", "--out", tmp_path]
+    # Workers are slow to start, so only the later stages have two.
+    for stages in (["reader", "shrinker", "--workers", "1"], ["short", "calibration"]):
+        subprocess.run([*command, *stages], check=True, capture_output=True)
     for name in ("reader", "shrinker", "short", "calibration"):
         with np.load(tmp_path / f"{name}.npz") as written:
             assert set(written) == set(fitted(name))
