@@ -218,6 +218,46 @@ NOISES: dict[str, Noise] = {
 }
 
 
+def _with_share(t: Array, f: Array, share: float, rng: Generator) -> Data:
+    skewed = np.exp(share * rng.standard_normal(f.size) - share**2 / 2)
+    return Data(f * skewed, f, share * f, {"x": t})
+
+
+def _two_phase_decay(n: int, rng: Generator) -> Data:
+    t = np.linspace(0, 1, n)
+    return _with_share(t, np.exp(-t * rng.uniform(5, 12)) + 0.2 * np.exp(-2 * t), 0.1, rng)
+
+
+def _saturating_dose(n: int, rng: Generator) -> Data:
+    dose = np.geomspace(0.01, 100, n)
+    return _with_share(dose, 0.03 + 1 / (1 + (rng.uniform(0.3, 5) / dose) ** 1.3), 0.08, rng)
+
+
+def _power_law(n: int, rng: Generator) -> Data:
+    size = np.sort(rng.uniform(1, 30, n))
+    return _with_share(size, size ** rng.uniform(0.7, 2), 0.15, rng)
+
+
+def _fading_signal(n: int, rng: Generator) -> Data:
+    t = np.linspace(0, 1, n)
+    return _with_share(t, 0.02 + np.exp(-((t / rng.uniform(0.3, 0.6)) ** 2)), 0.05, rng)
+
+
+def _outbreak(n: int, rng: Generator) -> Data:
+    f = 3 + 200 / np.cosh(np.linspace(-3, 4, n)) ** 2
+    return Data(rng.poisson(f * rng.gamma(10, 0.1, n)).astype(float), f, np.sqrt(f + f**2 / 10))
+
+
+# From a number of points. Noise grows with the value.
+ASSAYS: dict[str, Callable[[int, Generator], Data]] = {
+    "two-phase decay, 10%": _two_phase_decay,
+    "dose and response, 8%": _saturating_dose,
+    "power law, 15%": _power_law,
+    "fading signal, 5%": _fading_signal,
+    "overdispersed counts, 32%": _outbreak,
+}
+
+
 def _recorded(record: Callable[[Array, Generator], Array], gain: float = 1) -> Noise:
     """Return white noise, after which the values themselves are altered."""
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from coverage_cases import (
+    ASSAYS,
     NOISES,
     OTHERS,
     RECORDED,
@@ -177,6 +178,16 @@ def recorded(study: Study) -> None:
     print_table("The short curves, as recorded", ["values", *map(str, lengths)], rows)
 
 
+def assays(study: Study) -> None:
+    lengths = (8, 12, 20, 36, 60)
+    results = [study.cases([partial(make, n) for make in ASSAYS.values()], 400) for n in lengths]
+    rows = [
+        [name, *(f"{r['0.95'][i]:.2f} ({r['width'][i]:.1f})" for r in results)]
+        for i, name in enumerate(ASSAYS)
+    ]
+    print_table("Assays: coverage (width)", ["curve, noise", *map(str, lengths)], rows)
+
+
 def _in_record(record: Array, curve: Callable[[Array], Array], n: int, rng: Generator) -> Data:
     start, f = rng.integers(record.size - n), curve(midpoints(n))
     stretch = record[start : start + n]
@@ -232,10 +243,8 @@ def between(study: Study) -> None:
     print_table("Between the samples", ["design", *names], rows)
 
 
-TABLES = {
-    t.__name__: t
-    for t in (short, suite, curves, prior, others, noise, between, cropping, records, recorded)
-}
+_IN_ORDER = short, suite, curves, prior, others, noise, between, cropping, records, recorded, assays
+TABLES = {table.__name__: table for table in _IN_ORDER}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

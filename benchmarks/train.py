@@ -9,21 +9,38 @@ import tables  # noqa: F401  # isort: skip  (it sets the threads before numpy lo
 import argparse
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 from training import reading, shrinking
-from training.batches import LENGTHS, SHORT_LENGTHS, endless
+from training.batches import FEW_LENGTHS, LENGTHS, SHORT_LENGTHS, endless
 from training.calibration import calibrate
 from training.descent import Clock, descend, initial_weights
 
 from wavecred.bayes.noise import reader
 from wavecred.bayes.priors import shrinker
 
-STAGES = ("reader", "shrinker", "short", "calibration")
-MINUTES = {"reader": 46, "shrinker": 136, "short": 40}  # of processor time, over all workers
-_SHORT_START = 0.5  # of the rate's decline, since that stage starts from the shrinker's weights
+
+class Training(NamedTuple):
+    """A stage's processor time over all workers, its lengths, and the stages that it builds on."""
+
+    minutes: float
+    lengths: dict[tuple[int, int], int]
+    start: str | None = None
+    reader: str | None = None  # only a shrinker has one
+
+
+TRAININGS = {
+    "reader": Training(42, LENGTHS),
+    "shrinker": Training(120, LENGTHS, reader="reader"),
+    "short_shrinker": Training(30, SHORT_LENGTHS, "shrinker", "reader"),
+    "few_reader": Training(6, FEW_LENGTHS, "reader"),
+    "few_shrinker": Training(22, FEW_LENGTHS, "short_shrinker", "few_reader"),
+}
+STAGES = (*TRAININGS, "calibration")
+_LATE_START = 0.5  # of the rate's decline, for a stage that starts from another's weights
 
 
 def run_stage(stage: str, options: argparse.Namespace) -> None:
@@ -31,10 +48,11 @@ def run_stage(stage: str, options: argparse.Namespace) -> None:
     if stage == "calibration":
         calibrate(options.out, options.share, rng, options.workers)
         return
-    shape = reader.SHAPE if stage == "reader" else shrinker.SHAPE
-    start, begun = (out.with_stem("shrinker"), _SHORT_START) if stage == "short" else (None, 0)
+    training = TRAININGS[stage]
+    shape = shrinker.SHAPE if training.reader else reader.SHAPE
+    start, begun = (out.with_stem(training.start), _LATE_START) if training.start else (None, 0)
     weights = initial_weights(shape, rng, out if options.resume else start)
-    seconds = 60 * MINUTES[stage] * options.share / (1 - begun)
+    seconds = 60 * training.minutes * options.share / (1 - begun)
     spent = torch.tensor([0.0] * options.workers + [(options.resume or begun) * seconds])
     task = stage, weights, seconds, spent, options
     if options.workers > 1:
@@ -54,12 +72,14 @@ def work(
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     rng = np.random.default_rng([STAGES.index(stage), 1 + worker, round(float(spent[-1]))])
-    if stage == "reader":
-        loss, batches = partial(reading.loss, weights), endless(reading.prepare, rng, reading.TWINS)
+    training = TRAININGS[stage]
+    if training.reader:
+        reader_weights = dict(np.load(options.out / f"{training.reader}.npz"))
+        prepare, twins = partial(shrinking.prepare, reader_weights, rng), shrinking.TWINS
+        loss = shrinking.Loss(weights)
     else:
-        prepare = partial(shrinking.prepare, dict(np.load(options.out / "reader.npz")), rng)
-        lengths = SHORT_LENGTHS if stage == "short" else LENGTHS
-        loss, batches = shrinking.Loss(weights), endless(prepare, rng, shrinking.TWINS, lengths)
+        prepare, twins, loss = reading.prepare, reading.TWINS, partial(reading.loss, weights)
+    batches = endless(prepare, rng, twins, training.lengths)
     out = None if worker else options.out / f"{stage}.npz"
     descend(weights, loss, batches, Clock(seconds, spent, worker), out)
 

@@ -7,7 +7,7 @@ on the reading. The crops go through the network as one batch, which costs littl
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from wavecred.bayes.network.backend import fitted
+from wavecred.bayes.network.lengths import shipped
 from wavecred.bayes.network.series import Series
 from wavecred.bayes.network.tiers import POINTS_PER_NODE
 from wavecred.bayes.noise.reader import Reading, read
@@ -21,7 +21,7 @@ _LOUD, _STRETCH = 20, 50  # times the usual detail, on one point in so many
 
 def read_crops(series: Series, relative_sd: Array | None) -> Reading:
     """Return the shipped network's reading of a series of one curve, averaged over its crops."""
-    count, weights = _crop_count(series), fitted("reader")
+    count, weights = _crop_count(series), shipped("reader", series.tree.points)
     if count < 2:
         return read(series, relative_sd, weights)
     crops = series.crops(count)

@@ -28,7 +28,8 @@ NOISES = {
 }
 _COLOURS = ("autoregressive", "smoothed", "slow", "ringing")
 _CORRELATED = (*_COLOURS, "resampled")
-_SIZES = ("drifting", "fading", "bursting", "counting", "proportional")
+_SIZES = ("drifting", "fading", "bursting", "counting", "proportional", "assay")
+GROWING = ("counting", "proportional", "assay")  # with the signal
 _DIGITAL = {"counting", "rounded"}
 _SELDOM_IN_WHITE_NOISE = (curves.cycles, curves.waves, curves.multiplets)
 _SECOND_FEATURE = 0.35
@@ -37,6 +38,11 @@ _ERROR_BARS = 0.08
 # Without them, a long curve that is quiet elsewhere would have a lone line smoothed away.
 _SPECKLED, _SPECKLED_BY = 0.4, 4000  # the share of curves, from so many points on
 _COLOURED_BY = 60  # points; on fewer, correlated noise is ever less often assumed
+# Curves of few points mostly come from assays, whose error is a share of the value. So few points
+# seldom show that, and the prior has to expect it.
+_FEW_POINTS = 26  # the length at which the next two weights are halved
+_ASSAYS, _CONTROLS = 30, 6  # among the noises; among the families, for flat curves
+_PLAIN_ASSAYS = 0.6  # the share that are simple curves, whatever family was drawn
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +68,13 @@ class Draw:
 def draw(points: int, rng: Generator) -> Draw:
     """Draw a design, a curve and its noise."""
     x = uneven_positions(points, rng) if rng.random() < _UNEVEN else None
-    family = pick(rng, curves.FAMILIES)
+    few = 1 / (1 + (points / _FEW_POINTS) ** 3)
+    flats = curves.FAMILIES[curves.flat] + _CONTROLS * few
+    family = pick(rng, curves.FAMILIES | {curves.flat: flats})
     t = (np.arange(points) + 0.5) / points if x is None else x
-    f = family(t, rng) if rng.random() < 0.5 else family(1 - t[::-1], rng)[::-1]
     rarity = min(points / _COLOURED_BY, 1) ** 2
     weights = NOISES | {kind: NOISES[kind] * rarity for kind in _CORRELATED}
+    weights["assay"] = _ASSAYS * few
     if family in _SELDOM_IN_WHITE_NOISE:
         weights |= {kind: 4 * weights[kind] for kind in ("autoregressive", "slow", "smoothed")}
     kind = pick(rng, weights)
@@ -75,9 +83,14 @@ def draw(points: int, rng: Generator) -> Draw:
         features.add(pick(rng, weights))
 
     size = next((name for name in _SIZES if name in features), "constant")
-    if size in ("counting", "proportional"):
-        f = _tall(f, t, rng)
-    sd = getattr(noises, size)(f, rng)
+    if size == "assay" and rng.random() < _PLAIN_ASSAYS:
+        family = curves.simple
+    f = family(t, rng) if rng.random() < 0.5 else family(1 - t[::-1], rng)[::-1]
+    if size == "assay":
+        f, sd = noises.assay(f, rng)
+    else:
+        f = _tall(f, t, rng) if size in GROWING else f
+        sd = getattr(noises, size)(f, rng)
     unit, power = _unit_noise(points, features, rng)
     if "resampled" in features:
         f, unit, power = _resampled(f, rng)

@@ -113,6 +113,15 @@ def proportional(f: Array, rng: Generator) -> Array:
     return np.asarray(1 + (f - f.min()) * log_uniform(rng, 0.005, 0.15))
 
 
+def assay(f: Array, rng: Generator) -> tuple[Array, Array]:
+    """Return a positive curve of this shape or with it as its log, and an sd that follows it."""
+    spread, height = log_uniform(rng, 3, 300), (f - f.min()) / (np.ptp(f) + 1e-9)
+    level = spread**height if rng.random() < 0.35 else 1 + (spread - 1) * height
+    power = 1 if rng.random() < 0.7 else rng.uniform(0.5, 1)
+    variation = log_uniform(rng, 0.025, 0.35)  # at the top
+    return level / (variation * spread ** (1 - power)), level**power
+
+
 def innovations(points: int, heavy: bool, rng: Generator) -> Array:
     """Draw independent values of variance 1: normal, or else Student's."""
     if not heavy:

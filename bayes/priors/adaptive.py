@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from wavecred.bayes.network.backend import NUMPY, fitted
+from wavecred.bayes.network.lengths import shipped
 from wavecred.bayes.network.series import Series
 from wavecred.bayes.network.tiers import tiers
 from wavecred.bayes.noise.model import Noise
@@ -19,8 +20,6 @@ from wavecred.bayes.sampling.weighting import on_their_own, reweighted, uneven
 from wavecred.wavelets.arrays import Array
 
 _REWEIGHTING_PASSES = 2
-# Up to this length the network has weights of its own; beyond it, they gain nothing.
-_SHORT = 140
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,8 +123,7 @@ class Adaptive:
     def shrunk(self, y: Array, noise: Noise) -> AdaptivePosterior:
         """Return the network's posterior, with the calibrated factor on its sds."""
         series, calibration = self.series.with_values(y[None]), fitted("calibration")
-        weights = fitted("short" if y.size <= _SHORT else "shrinker")
-        said = shrink(Standardised(series, [noise]), weights)
+        said = shrink(Standardised(series, [noise]), shipped("shrinker", y.size))
         residuals = NUMPY.constant(said.removed / said.outline)[0]
         overlooked = overlooked_lines(residuals) + overlooked_ripples(residuals, noise.correlation)
         estimate = series.values[0] - said.removed[0]

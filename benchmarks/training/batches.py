@@ -21,6 +21,7 @@ LENGTHS = {
     (6000, 40_000): 9,
 }
 SHORT_LENGTHS = {(6, 16): 10, (16, 64): 28, (64, 350): 62}
+FEW_LENGTHS = {(6, 16): 45, (16, 42): 55}
 _POINTS, _MOST_CURVES = 12_000, 72  # in a batch
 _CROPPED = 30  # a twin is shifted by one point in so many, at most
 _USES, _WAITING = 4, 300  # of each batch; batches that wait for their next use
@@ -65,7 +66,7 @@ def endless[Prepared](
     prepare: Callable[[Batch], Prepared],
     rng: Generator,
     twins: float,
-    lengths: dict[tuple[int, int], int] = LENGTHS,
+    lengths: dict[tuple[int, int], int],
 ) -> Iterator[tuple[Prepared, float]]:
     """Yield batches with their weights, each a few times: to make one costs as much as a step.
 

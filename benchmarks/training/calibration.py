@@ -1,5 +1,6 @@
 """Split conformal calibration: the factor on the sds that makes the band hold its level."""
 
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -8,13 +9,15 @@ from joblib import Parallel, delayed
 from wavecred.bands.critical.values import simultaneous_critical_value
 from wavecred.bands.curves.limits import limits
 from wavecred.bayes.network.backend import fitted
+from wavecred.bayes.network.lengths import SETS
 from wavecred.bayes.pipeline import infer
 from wavecred.bayes.population.chance import Generator
 from wavecred.bayes.population.draw import draw
 
 # The number of curves at each length. Between lengths, the factor is interpolated.
-_CURVES = {6: 4000, 10: 3000, 24: 4000, 80: 6000, 140: 4000, 250: 6000, 1000: 3000}
-_CURVES |= {5000: 1500, 15_000: 1500, 50_000: 2400}  # a long curve's factor has a long tail
+_CURVES = {6: 4000, 10: 3000, 20: 3000, 36: 3000, 37: 3000, 80: 5000, 140: 4000, 250: 5000}
+# A long curve's factor has a long tail.
+_CURVES |= {1000: 3000, 5000: 1500, 15_000: 1500, 50_000: 2400}
 _LEVEL = 0.95
 
 
@@ -41,7 +44,7 @@ def calibrate(folder: Path, share: float, rng: Generator, workers: int) -> None:
 
 
 def _factor(folder: Path, share: float, points: int, rng: Generator) -> float:
-    for name in ("reader", "shrinker", "short"):
+    for name in chain(*SETS.values()):
         fitted(name).update(np.load(folder / f"{name}.npz"))
     fitted("calibration")["factors"][:] = 1
     count = max(round(_CURVES[points] * share), 25)

@@ -12,6 +12,7 @@ from training.batches import Batch
 from wavecred.bayes.network.periodogram import band_edges
 from wavecred.bayes.network.series import WAVELETS, Series
 from wavecred.bayes.noise.reader import Reading, read
+from wavecred.bayes.population.draw import GROWING
 from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.frame import level_gains
 
@@ -50,7 +51,7 @@ def prepare(batch: Batch) -> Truth:
     far = np.abs(batch.stacked("y") - batch.stacked("f")) > _FAR_OUT * sd
     far &= batch.stacked("wild")[:, None]
     correlated = np.array([one.power is not None for one in batch.draws])
-    grows = np.array([[one.noise in ("counting", "proportional")] for one in batch.draws])
+    grows = np.array([[one.noise in GROWING] for one in batch.draws])
     on_peaks = grows & (sizes > np.median(sizes, axis=1, keepdims=True) + 1) & (series.height > 0)
     changing = np.ptp(sizes, axis=1) > 0.3
     truths = sizes, bands, changing, correlated, series.turned(far), on_peaks

@@ -30,9 +30,11 @@ from wavecred.wavelets.frame import SPREADING_WAVELET
 # points hide slow noise. To allow for that fully would widen every short band.
 _MISSES, _MISSES_IF_LONG, _MISSES_IF_HIDDEN, _SHORT = 0.045, 0.03, 0.08, 450
 _HIDDEN = ("autoregressive", "slow", "ringing")
+# An assay is often so clean that no band misses it, so the others need a lower rate.
+_MISSES_IN_ASSAYS = 0.015
 _HELD_AT_HALF = 0.55  # the share that the 50% band should hold
-_LENGTH_GROUPS = (14, 45, 140, 450, 2000)  # their upper ends
-_PRICES = (5.0, 3.3, 3.3, 3.8, 7.0, 9.5)  # of a miss in each group, against the band's log width
+_LENGTH_GROUPS = (14, 26, 140, 450, 2000)  # their upper ends
+_PRICES = (6.0, 4.6, 3.3, 3.8, 7.0, 9.5)  # of a miss in each group, against the band's log width
 # Factors on those prices. They are high for the families whose faint features are easily dropped.
 _FAMILY_PRICES = {"echoes": 2.4, "flawed": 2.4, "transients": 2.3, "rippled": 1.6, "weak": 2.4}
 _FAMILY_PRICES |= {"steps": 1.5, "humming": 1.2, "cusps": 3.0, "lines": 1.1, "mixed": 0.8}
@@ -190,11 +192,11 @@ class Loss:
         self.steps += 1
         prices, usual = [], _MISSES if points <= _SHORT else _MISSES_IF_LONG
         for (family, noise), miss in zip(case.groups, missed, strict=True):
-            hidden = noise in _HIDDEN and points <= _SHORT
+            own = _MISSES_IF_HIDDEN if noise in _HIDDEN and points <= _SHORT else usual
             # Bounded, since some things cannot be told apart at any width worth having.
             for name, allowed, least, most in (
                 ("all", usual, -0.2, 0.1),
-                (noise, _MISSES_IF_HIDDEN if hidden else usual, -0.25, 1.0),
+                (noise, _MISSES_IN_ASSAYS if noise == "assay" else own, -0.25, 1.0),
             ):
                 price = self.log_prices[length, name] + rate * (miss - allowed) * (self.steps > 300)
                 self.log_prices[length, name] = min(max(price, least), most)

@@ -5,14 +5,14 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.special import expit
 
-from wavecred.bayes.network.backend import fitted
+from wavecred.bayes.network.lengths import shipped
 from wavecred.bayes.network.series import Series
 from wavecred.bayes.noise.consensus import read_crops
 from wavecred.bayes.noise.reader import read
 
 
 def read_once(series, relative_sd):
-    return read(series, relative_sd, fitted("reader"))
+    return read(series, relative_sd, shipped("reader", series.tree.points))
 
 
 def log_sds(reader, y):

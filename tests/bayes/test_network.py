@@ -7,6 +7,7 @@ import pytest
 
 from wavecred.bayes.network import passes
 from wavecred.bayes.network.backend import NUMPY, fitted
+from wavecred.bayes.network.lengths import SETS
 from wavecred.bayes.network.series import Series
 from wavecred.bayes.network.tiers import Tiers, siblings
 from wavecred.bayes.noise import reader
@@ -29,7 +30,8 @@ def shrunk(y, weights=None):
 
 
 @pytest.mark.parametrize(
-    ("file", "module"), [("reader", reader), ("shrinker", shrinker), ("short", shrinker)]
+    ("file", "module"),
+    [(file, reader) for file in SETS["reader"]] + [(file, shrinker) for file in SETS["shrinker"]],
 )
 def test_the_shipped_weights_fit_the_networks(file, module):
     assert {name: value.shape for name, value in fitted(file).items()} == module.SHAPE.weights()

@@ -7,6 +7,7 @@ from scipy.special import expit
 from scipy.stats import gmean, norm
 
 import wavecred as wc
+from wavecred.bayes.network.lengths import SETS
 from wavecred.bayes.population.random_curves import KINDS, random_curve
 from wavecred.bayes.population.shapes import SHAPES, SUITE, midpoints, shape
 
@@ -40,10 +41,22 @@ def test_short_curves_are_covered_by_narrow_bands(points, widest):
     assert width(found) < widest
 
 
-def test_the_width_does_not_jump_where_the_weights_for_short_curves_end():
-    curves = [shape(name, 141, sd) for name, sd in SUITE] * 3
+@pytest.mark.parametrize("points", [8, 14])
+def test_few_points_with_a_share_of_error_are_covered(points):
+    rng, t = np.random.default_rng(points), midpoints(points)
+    curves = [np.exp(-4 * t), 0.05 + expit(9 * t - 6), (0.2 + t) ** 2] * 30
+    found = [wc.fit(f * rng.normal(1, 0.1, points)).band() for f in curves]
+    assert_rate(held(found, curves), at_least=0.93)
+    assert width(found) < 0.6
+
+
+@pytest.mark.parametrize(
+    "last", [SETS["shrinker"][f"{name}_shrinker"] for name in ("few", "short")]
+)
+def test_the_width_does_not_jump_where_a_set_of_weights_ends(last):
+    curves = [shape(name, last + 1, sd) for name, sd in SUITE] * 3
     data = curves + np.random.default_rng(11).normal(size=np.shape(curves))
-    short, general = (width([wc.fit(y[:n]).band() for y in data]) for n in (140, 141))
+    short, general = (width([wc.fit(y[:n]).band() for y in data]) for n in (last, last + 1))
     assert short == pytest.approx(general, rel=0.12)
 
 

@@ -16,6 +16,7 @@ from wavecred.bayes.priors.standardised import Standardised
 
 torch = pytest.importorskip("torch")
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
+STAGES = "reader", "shrinker", "short_shrinker", "few_reader", "few_shrinker", "calibration"
 
 
 def test_training_runs_the_same_network_with_the_right_gradient(monkeypatch):
@@ -42,9 +43,9 @@ def test_training_runs_the_same_network_with_the_right_gradient(monkeypatch):
 def test_a_few_steps_of_every_stage_write_every_fitted_number(tmp_path):
     command = [sys.executable, BENCHMARKS / "train.py", "--share", "0.0002", "--out", tmp_path]
     # Workers are slow to start, so only the later stages have two.
-    for stages in (["reader", "shrinker", "--workers", "1"], ["short", "calibration"]):
+    for stages in ([*STAGES[:4], "--workers", "1"], STAGES[4:]):
         subprocess.run([*command, *stages], check=True, capture_output=True)
-    for name in ("reader", "shrinker", "short", "calibration"):
+    for name in STAGES:
         with np.load(tmp_path / f"{name}.npz") as written:
             assert set(written) == set(fitted(name))
             assert all(np.isfinite(value).all() for value in written.values())
