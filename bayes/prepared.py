@@ -14,9 +14,9 @@ from wavecred.bayes.posterior import FittedPosterior, Prior
 from wavecred.bayes.priors.adaptive import Adaptive
 from wavecred.bayes.sampling.glitches import dropouts, filled, with_copies
 from wavecred.bayes.sampling.observations import FEWEST_POINTS
-from wavecred.bayes.sampling.spacing import slides
+from wavecred.bayes.sampling.spacing import Slides, slides
 from wavecred.bayes.sampling.ties import Means
-from wavecred.wavelets.arrays import Array, Mask
+from wavecred.wavelets.arrays import Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,18 +28,18 @@ class Prepared:
 
     means: Means
     series: Series
-    slid: Array
+    slid: Slides
     step: float
     sized: bool
 
     @staticmethod
     def of(means: Means, step: float, sized: bool) -> Prepared:
         slid = slides(means.x, means.y)
-        slid = np.zeros(means.y.size) if slid is None else slid
         least = float(means.sd.min() if sized else np.sqrt(means.scatter.mean())) / 1000
         # The mean of several rounded rows is finer than their step.
         finer = step / float(means.counts.mean())
-        series = Series((means.y - slid)[None], means.x[None], slid[None], finer, least=least)
+        offsets = slid.offsets[None]
+        series = Series(means.y - offsets, means.x[None], offsets, finer, least=least)
         return Prepared(means, series, slid, step, sized)
 
     def noise(self, statement: Statement, dead: Mask) -> Found:
@@ -77,6 +77,7 @@ class Prepared:
         if prior is None:
             prior = Adaptive(self.series.with_values(even[None], glitches[None]))
         posterior = prior.condition(even, noise, wavelet)
-        if self.slid.any() or doubt.any():
-            return WithPointOffsets(posterior, self.slid, doubt**2)
+        if self.slid.offsets.any() or doubt.any():
+            variance = doubt**2 + self.slid.doubt(noise.sd) ** 2
+            return WithPointOffsets(posterior, self.slid.offsets, variance)
         return posterior

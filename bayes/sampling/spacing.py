@@ -4,6 +4,8 @@ In that order a slope looks rough: it climbs in long and short steps. So each va
 its local slope to a smoothly spaced position before the fit, and back after it.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from wavecred.bayes.sampling.windows import running_mean
@@ -21,11 +23,22 @@ def uneven_share(x: Array) -> float:
     return float(np.mean(np.abs(steps / np.median(steps[:: 1 + x.size // 10_000]) - 1) > 0.15))
 
 
-def slides(x: Array, y: Array) -> Array | None:
-    """Return what to take from `y`, or None if nothing makes it smoother."""
+class Slides(NamedTuple):
+    """What to take from each value, and the error that unit noise leaves in that, by its slope."""
+
+    offsets: Array
+    errors: Array
+
+    def doubt(self, sd: Array) -> Array:
+        """Return an sd for each offset. Where the curve is flat, all of it may be noise."""
+        return np.minimum(self.errors * sd, np.abs(self.offsets))
+
+
+def slides(x: Array, y: Array) -> Slides:
+    """Return the slides that make `y` smoothest; zeros if none makes it smoother."""
+    best = Slides(*np.zeros((2, y.size)))
     if not _spacing_shows(x, y):
-        return None
-    best = None
+        return best
     unit = np.abs(np.diff(y)).mean() or 1.0
     x, y = (x - x.mean()) * (x.size / np.ptp(x)), (y - y.mean()) / unit
     # Slopes are fitted to these very values, so even pure noise gains a little, by chance.
@@ -43,7 +56,8 @@ def slides(x: Array, y: Array) -> Array | None:
         distance *= running_mean(1 / (1 + (doubt / (slope**2 * spread + 1e-9)) ** 2), width)
         for offset in (distance * slope, _along_a_bend(distance, slope, width)):
             if (roughness := _roughness(y - offset)) < least:
-                best, least = offset * unit, roughness
+                errors = np.abs(distance) / np.sqrt(width * spread)
+                best, least = Slides(offset * unit, errors), roughness
     return best
 
 

@@ -52,8 +52,7 @@ def simulate(points: int, count: int, shift: int, rng: Generator) -> Batch:
         views = [_cropped(whole, slice(start, start + points)) for start in sorted({0, shift})]
         draws += views if all(np.ptp(one.y) > 0 for one in views) else []
     x = np.array([np.arange(float(points)) if one.x is None else one.x for one in draws])
-    slid = [None if one.x is None else slides(one.x, one.y) for one in draws]
-    offsets = np.array([np.zeros(points) if one is None else one for one in slid])
+    offsets = np.array([slides(own, one.y).offsets for own, one in zip(x, draws, strict=True)])
     return Batch(draws, shift, x, offsets, np.array([[rounding_step(one.y)] for one in draws]))
 
 

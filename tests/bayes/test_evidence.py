@@ -77,7 +77,7 @@ def test_values_slide_along_a_real_slope_but_not_along_noise():
     rng, moved = np.random.default_rng(2), []
     for _ in range(40):
         x, noise = np.sort(rng.random(400)), rng.normal(size=400)
-        moved.append(0 if (slid := slides(x, noise)) is None else slid.std())
+        moved.append(slides(x, noise).offsets.std())
         steep = 3000 * x + noise
-        assert np.diff(steep - slides(x, steep), 2).std() < np.diff(steep, 2).std() / 2
+        assert np.diff(steep - slides(x, steep).offsets, 2).std() < np.diff(steep, 2).std() / 2
     assert np.mean(moved) < 0.03

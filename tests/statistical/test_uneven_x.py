@@ -40,5 +40,14 @@ def test_the_slope_is_covered_on_random_x(rise):
 def test_pure_noise_on_random_x_is_neither_slid_nor_given_a_slope():
     rng = np.random.default_rng(20)
     data = [(np.sort(rng.random(200)), rng.normal(size=200)) for _ in range(100)]
-    assert_rate([slides(x, y) is not None for x, y in data], at_most=0.05)
+    assert_rate([slides(x, y).offsets.any() for x, y in data], at_most=0.05)
     assert_rate([bool(wc.fit(y, x).derivative().departures()) for x, y in data], at_most=0.03)
+
+
+def test_a_long_flat_baseline_is_covered_when_tall_lines_make_the_values_slide():
+    rng, held = np.random.default_rng(8), []
+    for _ in range(12):
+        x = np.sort(rng.uniform(0, 15_000, 15_000))
+        f = sum(1e4 * np.exp(-(((x - centre) / 8) ** 2)) for centre in (4000, 5000, 6000))
+        held.append(wc.fit(f + rng.normal(size=x.size), x).band().contains(f))
+    assert_rate(held, at_least=0.95)
