@@ -61,10 +61,10 @@ def infer(
     else:
         sized, auto = statement.sized, str(noise).lower() == "auto"
         verdict = weigh_ties(found.noise, means, found.glitches, sized=sized, may_share=auto)
-    if statement.sized and verdict.noise.sd.min() < _PRECISION * np.ptp(means.y):
+    glitches = verdict.glitches & (outliers != "keep")
+    if statement.sized and verdict.noise.sd.min() < _PRECISION * np.ptp(means.y[~glitches]):
         raise ValueError("the noise's sd is below the precision of floats of this range")
 
-    glitches = verdict.glitches & (outliers != "keep")
     posterior = _posterior(samples, verdict, glitches, prior, wavelet)
     posterior = _as_recorded(posterior, y, rows, verdict.noise, glitches)
     plain = cautious = verdict.noise

@@ -12,11 +12,13 @@ from wavecred.bayes.noise.statement import Statement
 from wavecred.bayes.point_offsets import WithPointOffsets
 from wavecred.bayes.posterior import FittedPosterior, Prior
 from wavecred.bayes.priors.adaptive import Adaptive
-from wavecred.bayes.sampling.glitches import dropouts, filled, with_copies
+from wavecred.bayes.sampling.glitches import dropouts, filled, off_scale, with_copies
 from wavecred.bayes.sampling.observations import FEWEST_POINTS
 from wavecred.bayes.sampling.spacing import Slides, slides
 from wavecred.bayes.sampling.ties import Means
 from wavecred.wavelets.arrays import Mask
+
+_BLINDING = 100  # sds; a glitch so far out makes the noise around it seem louder
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +35,8 @@ class Prepared:
     sized: bool
 
     @staticmethod
-    def of(means: Means, step: float, sized: bool) -> Prepared:
-        slid = slides(means.x, means.y)
+    def of(means: Means, step: float, sized: bool, slid: Slides | None = None) -> Prepared:
+        slid = slid or slides(means.x, means.y)
         least = float(means.sd.min() if sized else np.sqrt(means.scatter.mean())) / 1000
         # The mean of several rounded rows is finer than their step.
         finer = step / float(means.counts.mean())
@@ -43,10 +45,12 @@ class Prepared:
         return Prepared(means, series, slid, step, sized)
 
     def noise(self, statement: Statement, dead: Mask) -> Found:
-        """Read the noise without the lost readings; again, if its glitches show further ones."""
-        lost = self._lost(dropouts(self.means.y, self.step), dead)
+        """Read the noise without the lost readings; again, if it shows further or blinding ones."""
+        lost = self._lost(dropouts(self.means.y, self.step) | off_scale(self.means.y), dead)
         found = self._live_noise(statement, dead | lost)
-        if (more := self._lost(found.glitches | lost, dead))[~found.glitches & ~lost].any():
+        distance = np.abs(self.means.y - filled(self.means.y, found.glitches | lost)[0])
+        read_well = found.glitches & (distance < _BLINDING * found.noise.sd)
+        if (more := self._lost(found.glitches | lost, dead))[~read_well & ~lost].any():
             lost, found = more, self._live_noise(statement, dead | more)
         return replace(found, glitches=found.glitches | lost)
 
@@ -73,11 +77,20 @@ class Prepared:
         self, noise: Noise, glitches: Mask, prior: Prior | None = None, wavelet: str | None = None
     ) -> FittedPosterior:
         """Return the posterior, with the glitches filled in and what was slid put back."""
-        even, doubt = filled(self.series.y[0], glitches)
+        calm = self._slid_without(glitches)
+        even, doubt = filled(calm.series.y[0], glitches)
         if prior is None:
-            prior = Adaptive(self.series.with_values(even[None], glitches[None]))
+            prior = Adaptive(calm.series.with_values(even[None], glitches[None]))
         posterior = prior.condition(even, noise, wavelet)
-        if self.slid.offsets.any() or doubt.any():
-            variance = doubt**2 + self.slid.doubt(noise.sd) ** 2
-            return WithPointOffsets(posterior, self.slid.offsets, variance)
+        if calm.slid.offsets.any() or doubt.any():
+            variance = doubt**2 + calm.slid.doubt(noise.sd) ** 2
+            return WithPointOffsets(posterior, calm.slid.offsets, variance)
         return posterior
+
+    def _slid_without(self, glitches: Mask) -> Prepared:
+        """Slide the values afresh, since a glitch tilts the slopes around it."""
+        if not glitches.any():
+            return self
+        x, y = self.means.x, self.means.y
+        slid = slides(x, np.interp(x, x[~glitches], y[~glitches]))
+        return Prepared.of(self.means, self.step, self.sized, slid)

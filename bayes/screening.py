@@ -1,11 +1,12 @@
 """The rows that a fit may lean on: not those never measured, nor strays, nor tiny error bars."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from wavecred.bayes.noise.statement import Statement
 from wavecred.bayes.sampling.error_bars import with_floors
+from wavecred.bayes.sampling.glitches import filled, off_scale
 from wavecred.bayes.sampling.observations import FEWEST_POINTS
 from wavecred.bayes.sampling.resampled import held, interpolated
 from wavecred.bayes.sampling.rounding import coarser_steps, rounding_step
@@ -55,7 +56,9 @@ def screen(x: Array, y: Array, sd: Array, statement: Statement, *, strays: bool)
     means = average_ties(x, y, sd)
     if (count := means.x.size) < FEWEST_POINTS:
         raise ValueError(f"a fit needs values at {FEWEST_POINTS} or more distinct x, not {count}")
-    step, raised, guarded = rounding_step(y), "", None
+    lost = off_scale(means.y)
+    step = rounding_step(y[~np.isin(x, means.x[lost])] if lost.any() else y)
+    raised, guarded = "", None
     if statement.may_rescale:
         floored, highest = with_floors(x, y, sd)
         guarded = average_ties(x, y, highest) if (highest > floored).any() else None
@@ -66,8 +69,10 @@ def screen(x: Array, y: Array, sd: Array, statement: Statement, *, strays: bool)
     if strays and count < y.size and not (calm := ~stray_rows(x, y, means, step)).all():
         means = average_ties(x[calm], y[calm], sd[calm])
         strayed = np.isin(means.x, x[~calm])
-    coarser = coarser_steps(means.y, step)
-    kept, dead, held_for, left_out = _measured(means, step, coarser > 0, statement)
+    # Beside a value off the scale, the digits of all others would pass for rounding errors.
+    in_scale = replace(means, y=filled(means.y, lost)[0])
+    coarser = coarser_steps(in_scale.y, step)
+    kept, dead, held_for, left_out = _measured(in_scale, step, coarser > 0, statement)
     margin = None if guarded is None else (guarded.sd / means.sd)[kept]
     notes = {"left out": left_out, "raised": raised}
     means, whole_y, strayed, dead = means.where(kept), whole_y[kept], strayed[kept], dead[kept]

@@ -5,7 +5,7 @@ import pytest
 
 import wavecred as wc
 from wavecred.bayes.population.shapes import shape
-from wavecred.bayes.sampling.glitches import filled
+from wavecred.bayes.sampling.glitches import filled, off_scale
 from wavecred.bayes.sampling.rounding import rounding_step
 from wavecred.bayes.sampling.unmeasured import exact_runs, hopeless
 
@@ -107,3 +107,12 @@ def test_a_lone_point_is_listed_and_spanned_and_leaves_its_neighbours_alone(heig
 def test_a_peak_three_points_wide_survives_dropping():
     fit = wc.fit(20 * np.exp(-((X - 250) ** 2) / 2) + NOISE, outliers="drop")
     assert fit.mean[250] > 14
+
+
+def test_only_lone_values_and_their_copies_are_off_the_scale():
+    y = np.random.default_rng(0).normal(size=40)
+    assert not off_scale(y).any()
+    y[[3, 20, 21]] = -1e4, 1e30, 1e30
+    assert np.flatnonzero(off_scale(y)).tolist() == [3, 20, 21]
+    y[21] = 3e29  # a narrow line
+    assert not off_scale(y).any()

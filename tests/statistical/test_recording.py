@@ -67,3 +67,18 @@ def test_an_error_that_a_doses_rows_share_is_covered(doses):
         fit = wc.fit(means.repeat(3) + 0.1 * rng.normal(size=3 * doses), t.repeat(3))
         held.append(fit.band().contains(20 * shape(t)))
     assert_rate(held, at_least=0.9)
+
+
+@pytest.mark.parametrize("code", [-999, 1e6, 9.9e37])
+@pytest.mark.parametrize("even", [True, False])
+def test_a_code_for_a_lost_reading_costs_little_more_than_an_empty_cell(code, even):
+    rng, held, ratios = np.random.default_rng(3), [], []
+    for curve in SHAPES[:18]:
+        t = np.linspace(0, 1, 60) if even else np.sort(rng.random(60))
+        f = 30 * curve(t)
+        y, lost = f + rng.normal(size=60), np.arange(60) == rng.integers(5, 55)
+        coded, empty = (wc.fit(np.where(lost, mark, y), t).band() for mark in (code, np.nan))
+        held.append(coded.contains(f))
+        ratios.append(np.median((coded.upper - coded.lower) / (empty.upper - empty.lower)))
+    assert_rate(held, at_least=0.95)
+    assert np.median(ratios) < 1.15
