@@ -31,7 +31,8 @@ class Slides(NamedTuple):
 
     def doubt(self, sd: Array) -> Array:
         """Return an sd for each offset. Where the curve is flat, all of it may be noise."""
-        return np.minimum(self.errors * sd, np.abs(self.offsets))
+        sizes: Array = np.abs(self.offsets)
+        return np.asarray(np.minimum(self.errors * sd, sizes))
 
 
 def slides(x: Array, y: Array) -> Slides:

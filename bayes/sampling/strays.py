@@ -5,6 +5,7 @@ from scipy.ndimage import maximum_filter1d, median_filter
 from scipy.special import fdtri
 
 from wavecred.bayes.noise.pooling import nearby_mean
+from wavecred.bayes.sampling.glitches import off_scale
 from wavecred.bayes.sampling.observations import FEWEST_POINTS
 from wavecred.bayes.sampling.ties import Means
 from wavecred.wavelets.arrays import Array, Indices, Mask
@@ -41,9 +42,9 @@ def without_spikes(table: Array) -> tuple[Array, Indices, Indices]:
     A spike is far out beside its own curve's neighbouring points and beside the other curves.
     It also dwarfs any peak that they have there, of which it could be a taller reading.
     """
-    nowhere = np.zeros(0, dtype=int)
+    table, mended = _without_codes(table)
     if table.shape[1] < _FEWEST_POINTS:
-        return table, nowhere, nowhere
+        return table, *_places(mended)
     narrow = _narrow_part(table)
     if len(table) == 2:
         common = np.where(np.abs(narrow[0]) < np.abs(narrow[1]), narrow[0], narrow[1])
@@ -59,12 +60,12 @@ def without_spikes(table: Array) -> tuple[Array, Indices, Indices]:
     limit = _FAR_OUT * np.maximum(usual, nearby_mean(usual, 5))
     limit = np.maximum(limit, 2 * maximum_filter1d(np.abs(common), 3))
     spikes = (size > limit) & (usual > 0)
-    spikes &= spikes.sum(axis=0) <= max(len(table) // 4, 1)
-    rows, columns = np.nonzero(spikes)
+    rows, columns = np.nonzero(_in_few_curves(spikes))
     if rows.size:
         table = table.copy()
         table[rows, columns] -= narrow[rows, columns]
-    return table, rows, columns
+        mended[rows, columns] = True
+    return table, *_places(mended)
 
 
 def unlike_the_rest(table: Array) -> Indices:
@@ -76,6 +77,28 @@ def unlike_the_rest(table: Array) -> Indices:
     centred /= np.sqrt(scale + 0.1 * scale.mean() + 1e-12 * centred.var() + 1e-300)
     parts = [centred, *np.array_split(centred, 3, axis=1)]
     return np.flatnonzero(np.any([_far_out(part) for part in parts], axis=0))
+
+
+def _without_codes(table: Array) -> tuple[Array, Mask]:
+    """Interpolate the values off the whole table's scale, which no subtraction could take away."""
+    seen, codes = ~np.isnan(table), np.zeros(table.shape, dtype=bool)
+    codes[seen] = off_scale(table[seen])
+    codes = _in_few_curves(codes)
+    usable, index = seen & ~codes, np.arange(table.shape[1])
+    table = table.copy() if codes.any() else table
+    for row in np.flatnonzero(codes.any(axis=1) & usable.any(axis=1)):
+        own = np.interp(index, index[usable[row]], table[row, usable[row]])
+        table[row, codes[row]] = own[codes[row]]
+    return table, codes
+
+
+def _places(marked: Mask) -> tuple[Indices, Indices]:
+    rows, columns = np.nonzero(marked)
+    return rows, columns
+
+
+def _in_few_curves(marked: Mask) -> Mask:
+    return np.asarray(marked & (marked.sum(axis=0) <= max(len(marked) // 4, 1)))
 
 
 def _far_out(centred: Array) -> Mask:

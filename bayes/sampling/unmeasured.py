@@ -55,5 +55,6 @@ def exact_runs(x: Array, y: Array, step: float) -> tuple[Mask, Mask]:
 
 def is_a_formula(y: Array) -> bool:
     """Say whether high differences vanish, to the precision of floats, as no noise lets them."""
-    detail = np.diff(y[:: 1 + y.size // 10_000], min(6, y.size // 3))
-    return bool(np.abs(detail).max() <= _PRECISION * np.ptp(y))
+    some = y[:: 1 + y.size // 10_000]
+    detail = np.diff(some, min(6, y.size // 3))
+    return bool(np.abs(detail).max() <= _PRECISION * np.ptp(some))

@@ -82,3 +82,19 @@ def test_a_code_for_a_lost_reading_costs_little_more_than_an_empty_cell(code, ev
         ratios.append(np.median((coded.upper - coded.lower) / (empty.upper - empty.lower)))
     assert_rate(held, at_least=0.95)
     assert np.median(ratios) < 1.15
+
+
+def test_an_overflow_code_does_not_make_a_long_curve_seem_free_of_noise():
+    y = np.random.default_rng(4).normal(size=12_000)
+    y[5001] = 9.9e37
+    assert np.median(wc.fit(y).sigma) == pytest.approx(1, rel=0.05)
+
+
+@pytest.mark.parametrize("points", [12, 100])
+def test_an_overflow_code_in_one_replicate_is_a_spike(points):
+    curves = 1000 + np.linspace(0, 9, points) + np.random.default_rng(5).normal(size=(4, points))
+    clean = wc.fit_replicates(curves)
+    curves[1, 5] = 9.9e37
+    coded = wc.fit_replicates(curves)
+    assert np.abs(coded.mean - clean.mean).max() < 1.5
+    assert coded.std.max() < 3 * clean.std.max()
