@@ -64,7 +64,10 @@ class Prepared:
 
     def _live_noise(self, statement: Statement, dead: Mask) -> Found:
         """Read the noise where there is any, and carry its size across dead stretches."""
-        live = Prepared.of(self.means.where(~dead), self.step, self.sized) if dead.any() else self
+        live = self
+        if dead.any():
+            self.series.forget_details()
+            live = Prepared.of(self.means.where(~dead), self.step, self.sized)
         (found,) = find_noise(live.series, live.means.sd[None], [statement], read_crops)
         if live is self:
             return found
@@ -93,4 +96,7 @@ class Prepared:
             return self
         x, y = self.means.x, self.means.y
         slid = slides(x, np.interp(x, x[~glitches], y[~glitches]))
+        if np.array_equal(slid.offsets, self.slid.offsets):
+            return self
+        self.series.forget_details()
         return Prepared.of(self.means, self.step, self.sized, slid)

@@ -70,8 +70,12 @@ class Series:
         if np.array_equal(y, self.y):
             return self
         filled = self._filled if filled is None else filled
-        vars(self).pop("details", None)  # the largest array, and seldom needed again
+        self.forget_details()
         return Series(y, self._x, self._slid, self._step, filled, self._least_for(y))
+
+    def forget_details(self) -> None:
+        """Free the largest array, before another series takes this one's place."""
+        vars(self).pop("details", None)
 
     def crops(self, count: int) -> Series:
         """Return every run of this one curve that lacks `count` - 1 of its points, as a batch."""
