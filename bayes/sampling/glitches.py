@@ -10,7 +10,7 @@ _WINDOW = 9  # points; a run of copies is under half of that
 _DROPOUT_LENGTHS = np.arange(2, 9)  # a longer run is a dead detector, whose values stand
 _FLANKS = np.arange(-3, 3)
 _ABRUPT = 8  # times the usual change between the points around it
-_OFF_SCALE = 100  # times the furthest that any other value lies from the median
+_OFF_SCALE = 1e6  # times the furthest that any other value lies from the median
 _FEW = 7  # one value in so many, at most
 
 
@@ -26,7 +26,7 @@ def with_copies(y: Array, glitches: Mask) -> Mask:
 def off_scale(y: Array) -> Mask:
     """Mark a few values that dwarf the range of all the others, as an overflow code does.
 
-    Two that are neighbours, and differ, may be a narrow line; then none is marked.
+    None is marked if two neighbours differ, as on a line, or a run is long, as on a clipped pulse.
     """
     distance = np.abs(y - np.median(y))
     count = y.size // _FEW + 1
@@ -34,7 +34,8 @@ def off_scale(y: Array) -> Mask:
     apart = (largest[1:] > _OFF_SCALE * largest[:-1]) & (largest[:-1] > 0)
     marked = distance >= largest[1:].min(where=apart, initial=np.inf)
     lone = not (marked[1:] & marked[:-1] & (y[1:] != y[:-1])).any()
-    return marked & lone
+    brief = np.diff(runs_of(marked)).max(initial=0) <= _DROPOUT_LENGTHS[-1]
+    return marked & bool(lone and brief)
 
 
 def dropouts(y: Array, step: float) -> Mask:

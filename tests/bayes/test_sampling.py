@@ -112,7 +112,7 @@ def test_a_peak_three_points_wide_survives_dropping():
 def test_only_lone_values_and_their_copies_are_off_the_scale():
     y = np.random.default_rng(0).normal(size=40)
     assert not off_scale(y).any()
-    y[[3, 20, 21]] = -1e4, 1e30, 1e30
+    y[[3, 20, 21]] = -1e9, 1e30, 1e30
     assert np.flatnonzero(off_scale(y)).tolist() == [3, 20, 21]
     y[21] = 3e29  # a narrow line
     assert not off_scale(y).any()

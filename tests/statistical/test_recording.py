@@ -98,3 +98,9 @@ def test_an_overflow_code_in_one_replicate_is_a_spike(points):
     coded = wc.fit_replicates(curves)
     assert np.abs(coded.mean - clean.mean).max() < 1.5
     assert coded.std.max() < 3 * clean.std.max()
+
+
+def test_a_saturated_pulse_is_no_overflow_code():
+    y = np.random.default_rng(6).normal(size=500)
+    y[200:230] = 4095
+    assert wc.fit(y).mean[205:225] == pytest.approx(4095, abs=10)
