@@ -85,6 +85,14 @@ def _posterior_checks(results: dict[str, Array]) -> list[str]:
     return [f"{rmse:.3f}", f"{results['held'].mean():.3f}", f"{slope:.1f}"]
 
 
+def _by_length(names: Iterable[str], results: list[dict[str, Array]]) -> list[list[str]]:
+    """Return a row for each case, with its coverage and width at each length."""
+    return [
+        [name, *(f"{r['0.95'][i]:.2f} ({r['width'][i]:.1f})" for r in results)]
+        for i, name in enumerate(names)
+    ]
+
+
 _HEADER = ["coverage", "worst case", "width"]
 _CHECKS = ["RMSE", "draws held", "slope ratio"]
 
@@ -118,10 +126,7 @@ def curves(study: Study) -> None:
         study.cases([partial(_random, kind, n) for kind in KINDS], repeats, thorough=True)
         for n, repeats in lengths.items()
     ]
-    rows = [
-        [kind, *(f"{r['0.95'][i]:.2f} ({r['width'][i]:.1f})" for r in results)]
-        for i, kind in enumerate(KINDS)
-    ]
+    rows = _by_length(KINDS, results)
     rows += [
         [f"all, at {level:g}", *(f"{r[str(level)].mean():.3f}" for r in results)]
         for level in LEVELS
@@ -181,10 +186,7 @@ def recorded(study: Study) -> None:
 def assays(study: Study) -> None:
     lengths = (8, 12, 20, 36, 60)
     results = [study.cases([partial(make, n) for make in ASSAYS.values()], 400) for n in lengths]
-    rows = [
-        [name, *(f"{r['0.95'][i]:.2f} ({r['width'][i]:.1f})" for r in results)]
-        for i, name in enumerate(ASSAYS)
-    ]
+    rows = _by_length(ASSAYS, results)
     print_table("Assays: coverage (width)", ["curve, noise", *map(str, lengths)], rows)
 
 

@@ -30,7 +30,7 @@ from wavecred.wavelets.frame import SPREADING_WAVELET
 # points hide slow noise. To allow for that fully would widen every short band.
 _MISSES, _MISSES_IF_LONG, _MISSES_IF_HIDDEN, _SHORT = 0.045, 0.03, 0.08, 450
 _HIDDEN = ("autoregressive", "slow", "ringing")
-# An assay is often so clean that no band misses it, so the others need a lower rate.
+# Low, since many assays are so clean that no band misses them, and all misses fall on the rest.
 _MISSES_IN_ASSAYS = 0.015
 _HELD_AT_HALF = 0.55  # the share that the 50% band should hold
 _LENGTH_GROUPS = (14, 26, 140, 450, 2000)  # their upper ends
