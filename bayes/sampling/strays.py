@@ -10,8 +10,7 @@ from wavecred.bayes.sampling.observations import FEWEST_POINTS
 from wavecred.bayes.sampling.ties import Means
 from wavecred.wavelets.arrays import Array, Indices, Mask
 
-_WINDOW = 9  # points; a spike is under half of that
-_FEWEST_POINTS = 2 * _WINDOW
+_WINDOW, _SHORT_WINDOW = 9, 5  # points; a spike is under half of that
 _FAR_OUT = 7.0  # sds
 _STRAY = 10.0  # sds; more than for a spike, since a few rows tell their own sd poorly
 _FALSE_NAMING = 0.001
@@ -43,23 +42,22 @@ def without_spikes(table: Array) -> tuple[Array, Indices, Indices]:
     It also dwarfs any peak that they have there, of which it could be a taller reading.
     """
     table, mended = _without_codes(table)
-    if table.shape[1] < _FEWEST_POINTS:
-        return table, *_places(mended)
     narrow = _narrow_part(table)
     if len(table) == 2:
         common = np.where(np.abs(narrow[0]) < np.abs(narrow[1]), narrow[0], narrow[1])
     else:
         common = _median(narrow)
-    narrow = _narrow_part(table - _typical(table, common, narrow))
+    own, narrow = np.abs(narrow), _narrow_part(table - _typical(table, common, narrow))
     size = np.abs(narrow)
     # A quantile across the curves, which the spikes themselves do not move.
     usual = np.quantile(size[:_MOST_COMPARED], 0.75, axis=0, method="lower")
     if len(table) <= 3:
-        usual = np.sort(size, axis=0)[-1]
-        usual = median_filter(usual, 4 * _WINDOW + 1)
+        largest = size.max(axis=0)
+        usual = np.maximum(median_filter(largest, 4 * _WINDOW + 1), _running_median(largest))
     limit = _FAR_OUT * np.maximum(usual, nearby_mean(usual, 5))
     limit = np.maximum(limit, 2 * maximum_filter1d(np.abs(common), 3))
-    spikes = (size > limit) & (usual > 0)
+    # An edge that comes early in one curve differs from the others, but not from its neighbours.
+    spikes = (size > limit) & (own > limit / 2) & (usual > 0)
     rows, columns = np.nonzero(_in_few_curves(spikes))
     if rows.size:
         table = table.copy()
@@ -129,6 +127,11 @@ def _narrow_part(table: Array) -> Array:
     narrow = np.zeros(table.shape)
     for row, curve in zip(narrow, table, strict=True):
         seen = np.flatnonzero(~np.isnan(curve))
-        if seen.size >= _WINDOW:
-            row[seen] = curve[seen] - median_filter(curve[seen], _WINDOW, mode="mirror")
+        if seen.size >= _SHORT_WINDOW:
+            row[seen] = curve[seen] - _running_median(curve[seen])
     return narrow
+
+
+def _running_median(values: Array) -> Array:
+    window = _WINDOW if values.size >= 2 * _WINDOW else _SHORT_WINDOW
+    return np.asarray(median_filter(values, window, mode="mirror"))

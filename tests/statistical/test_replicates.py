@@ -5,6 +5,7 @@ import pytest
 from rates import assert_rate
 
 import wavecred as wc
+from wavecred.bayes.sampling.strays import without_spikes
 
 X = np.linspace(0, 1, 64)
 F = 40 * np.exp(-(((X - 0.5) / 0.05) ** 2) / 2)
@@ -121,6 +122,29 @@ def test_few_doses_whose_scatter_grows_with_the_response():
     tables = f * rng.normal(1, 0.1, (600, 4, doses.size))
     held = [wc.fit(table.ravel(), np.tile(doses, 4)).band().contains(f) for table in tables]
     assert_rate(held, at_least=0.97)
+
+
+@pytest.mark.parametrize(("count", "points"), [(3, 8), (2, 12), (10, 12)])
+def test_a_bad_well_in_short_replicates_costs_little_width(count, points):
+    rng, cheap = np.random.default_rng(points), []
+    for table in 20 / (1 + np.geomspace(30, 0.03, points)) + rng.normal(size=(20, count, points)):
+        clean = wc.fit_replicates(table).std.mean()
+        table[0, rng.integers(points)] = -999
+        cheap.append(wc.fit_replicates(table).std.mean() < 1.5 * clean)
+    assert_rate(cheap, at_least=0.9)
+
+
+@pytest.mark.parametrize(
+    "curves",
+    [
+        lambda rng: 50 * (rng.normal(0.5, 0.03, (3, 1)) < X) + rng.normal(size=(3, X.size)),
+        lambda rng: (1 + 100 * X**3) * rng.normal(1, 0.1, (2, X.size)),
+    ],
+    ids=["an edge that moves", "proportional noise"],
+)
+def test_real_differences_seldom_pass_for_spikes(curves):
+    rng = np.random.default_rng(12)
+    assert_rate([without_spikes(curves(rng))[1].size > 0 for _ in range(200)], at_most=0.05)
 
 
 def test_the_mean_of_sparse_counts_is_not_lifted():
