@@ -1,5 +1,6 @@
 """What the networks' design guarantees, whatever their weights."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -77,6 +78,7 @@ def test_covariances_are_those_of_the_draws():
     y = curves(90, 1)
     noise = Noise(np.geomspace(0.5, 2, 90), dof=50)
     posterior = Adaptive(Series(y)).condition(y[0], noise, None)
+    posterior = replace(posterior, line_sds=np.sin(np.arange(90) / 1.3).clip(0))
     draws = posterior.sample(40_000, np.random.default_rng(1)) - posterior.mean
     # Student draws of one scale have the Gaussian's correlations, and tame tails once normalised.
     dense = np.cov(draws.T)
