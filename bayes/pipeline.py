@@ -12,7 +12,7 @@ from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise.statement import Statement
 from wavecred.bayes.point_offsets import WithPointOffsets
 from wavecred.bayes.posterior import FittedPosterior, Prior
-from wavecred.bayes.prepared import Prepared
+from wavecred.bayes.prepared import Prepared, without_glitches
 from wavecred.bayes.sampling.observations import Observations
 from wavecred.bayes.sampling.recording import clipping_doubt, coarse_doubt, timing_doubt
 from wavecred.bayes.sampling.ties import Means, average_ties
@@ -41,6 +41,7 @@ def infer(
     The options are `fit`'s. A `Noise`, on the sorted distinct x, is taken as it is. A `blank`
     is a record of one row's noise alone.
     """
+    blank = None if blank is None else without_glitches(blank)
     sd, statement = _stated(x, y, sigma, noise, blank)
     rows = screen(x, y, sd, statement, strays=outliers != "keep" and not statement.sized)
     means, dead, notes = rows.means, rows.dead, dict(rows.notes)

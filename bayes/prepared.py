@@ -14,9 +14,10 @@ from wavecred.bayes.posterior import FittedPosterior, Prior
 from wavecred.bayes.priors.adaptive import Adaptive
 from wavecred.bayes.sampling.glitches import dropouts, filled, off_scale, with_copies
 from wavecred.bayes.sampling.observations import FEWEST_POINTS
+from wavecred.bayes.sampling.rounding import rounding_step
 from wavecred.bayes.sampling.spacing import Slides, slides
-from wavecred.bayes.sampling.ties import Means
-from wavecred.wavelets.arrays import Mask
+from wavecred.bayes.sampling.ties import Means, average_ties
+from wavecred.wavelets.arrays import Array, Mask
 
 _BLINDING = 100  # sds; a glitch so far out makes the noise around it seem louder
 
@@ -100,3 +101,11 @@ class Prepared:
             return self
         self.series.forget_details()
         return Prepared.of(self.means, self.step, self.sized, slid)
+
+
+def without_glitches(record: Array) -> Array:
+    """Fill in the points of an evenly sampled record that would be a curve's outliers."""
+    means = average_ties(np.arange(float(record.size)), record, np.ones(record.size))
+    samples = Prepared.of(means, rounding_step(record[~off_scale(record)]), sized=False)
+    calm = filled(record, samples.noise(Statement(), np.zeros(record.size, bool)).glitches)[0]
+    return calm if np.ptp(calm) else record
