@@ -15,6 +15,7 @@ from wavecred.curve import MAX_POINTS, Curve
 from wavecred.wavelets.arrays import Array, Mask
 
 _LARGEST, _SMALLEST = 1e120, 1e-120  # variances must stay within floats
+_LEAST_CODE, _CODE_RATIO, _MOST_CODES = 1e18, 1e9, 3  # 1e18 takes in the 64-bit limits
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _LIKE_A_DATE = re.compile(
     rf"\s*(\d+[-/. ](\d\d?|{_MONTH})[-/. ]\d|{_MONTH}[-. ]+\d|\d\d?[-/]\d{{4}}$|\d{{4}} ?Q\d)", re.I
@@ -34,7 +35,8 @@ def columns(data: Any, *arguments: Any) -> list[Any]:
 def as_curve(y: Curve | ArrayLike, x: ArrayLike | None, sigma: ArrayLike | None) -> Curve:
     """Return the data as a checked `Curve`, whose `error` is `sigma` if that is one per point.
 
-    A row with an infinite or masked error bar has no value, and one with a masked x is left out.
+    A row with an overflow code, or an infinite or masked error bar, has no value. One with a masked
+    x is left out.
     """
     given_x: Any = x
     if isinstance(y, Curve):
@@ -65,6 +67,7 @@ def as_curve(y: Curve | ArrayLike, x: ArrayLike | None, sigma: ArrayLike | None)
     if errors is not None:
         values[errors == np.inf] = np.nan
         _refuse(~(errors > 0) & ~np.isnan(values), _BAD_ERRORS, _LEAVING_OUT)
+    values[overflow_codes(values)] = np.nan
     size = np.nanmax(np.abs(values), initial=0)
     if size > _LARGEST or 0 < size < _SMALLEST:
         raise ValueError(f"y reaches {size:.0e}: rescale it to between 1e-120 and 1e120")
@@ -75,6 +78,16 @@ def as_curve(y: Curve | ArrayLike, x: ArrayLike | None, sigma: ArrayLike | None)
         error=None if errors is None else errors[kept],
         index=None if curve.index is None else curve.index[kept],
     )
+
+
+def overflow_codes(values: Array) -> Mask:
+    """Mark a few distinct huge values, such as 9.9e37, beside which all others would vanish."""
+    sizes = np.abs(values)
+    if not (sizes >= _LEAST_CODE).any():
+        return np.zeros(values.size, dtype=bool)
+    top = np.unique(sizes[(sizes > 0) & np.isfinite(sizes)])[-_MOST_CODES - 1 :]
+    apart = (top[1:] >= _LEAST_CODE) & (top[1:] / _CODE_RATIO > top[:-1])
+    return np.asarray(np.isfinite(sizes) & (sizes >= top[1:].min(where=apart, initial=np.inf)))
 
 
 def index_of(values: Any) -> Any:

@@ -106,3 +106,20 @@ def test_positions_keep_the_digits_that_matter():
     x = np.array([2459000.12345, 1700000000.25, 0.1 + 0.2, 1e-9, 2.5e30, np.nan])
     assert spell(x) == ["2459000.12345", "1700000000.25", "0.3", "1e-09", "2.5e+30", "nan"]
     assert spell(np.array([90, 360], "m8[m]")) == ["1.5 h", "6 h"]
+
+
+@pytest.mark.parametrize("code", [9.9e37, -1e20, 2.0**63, np.finfo(float).max])
+@pytest.mark.parametrize("lost", [slice(5, 6), slice(20, 70)])
+def test_an_overflow_code_is_a_missing_value(code, lost):
+    coded, empty = Y.copy(), Y.copy()
+    coded[lost], empty[lost] = code, np.nan
+    assert_array_equal(as_curve(coded, X, None).y, empty)
+
+
+@pytest.mark.parametrize(
+    "y",
+    [1e30 * Y, np.append(1e25 * Y, [0, -999]), 1e22 * (F > 9), 10 ** (2 * F), np.append(Y, 1e15)],
+    ids=["large units", "with small codes", "a step from zero", "growth", "a needle"],
+)
+def test_large_measurements_are_no_codes(y):
+    assert_array_equal(as_curve(y, None, None).y, y)

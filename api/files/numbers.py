@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from wavecred.files.cells import MISSING, NUMBER, PLAIN, WORD
 from wavecred.files.table import Column, Table
+from wavecred.inputs import overflow_codes
 from wavecred.wavelets.arrays import Array, Mask
 
 _OTHER = {".": ",", ",": "."}
@@ -74,25 +75,24 @@ def declared_codes(header: Iterable[str]) -> list[float]:
 
 def sentinels(values: Array, declared: Sequence[float] = ()) -> Mask:
     """Mark codes for "missing", such as -99.99, 9999 or 1e36, that lie far outside the data."""
-    distinct = np.unique(values[np.isfinite(values)])
+    overflowed = overflow_codes(values)
+    distinct = np.unique(values[np.isfinite(values) & ~overflowed])
     ends = np.union1d(distinct[:3], distinct[-3:])
-    codes = [value for value in ends if abs(value) >= 1e30 or _NINES.fullmatch(str(value))]
+    codes = [value for value in ends if _NINES.fullmatch(str(value))]
     rest = np.setdiff1d(distinct, codes, assume_unique=True)
     far = [code for code in declared if code in ends]
     if not codes or rest.size < 2:
-        return np.isin(values, far)
+        return overflowed | np.isin(values, far)
     low, high = rest[0], rest[-1]
     for code in codes:
         gap = max(low - code, code - high)
-        if abs(code) >= 1e30:
-            is_far = gap > 1e6 * (high - low)
-        elif code > 0 and np.count_nonzero(values == code) == 1 and high > code / 10 > low:
+        if code > 0 and np.count_nonzero(values == code) == 1 and high > code / 10 > low:
             is_far = False  # the tallest of several peaks, scaled to 999
         else:
             # Tall peaks widen the range, but data that stay near or above zero never reach -999.
             is_far = gap > max(high - low, abs(code) / 20) or (code <= -99 and gap > -code / 2)
         far += [code] * int(is_far)
-    return np.isin(values, far)
+    return overflowed | np.isin(values, far)
 
 
 def _joined(cells: NDArray[Any]) -> str:
