@@ -34,7 +34,7 @@ class Training(NamedTuple):
 
 TRAININGS = {
     "reader": Training(42, LENGTHS),
-    "shrinker": Training(120, LENGTHS, reader="reader"),
+    "shrinker": Training(100, LENGTHS, reader="reader"),
     "short_shrinker": Training(30, SHORT_LENGTHS, "shrinker", "reader"),
     "few_reader": Training(6, FEW_LENGTHS, "reader"),
     "few_shrinker": Training(22, FEW_LENGTHS, "short_shrinker", "few_reader"),
