@@ -1,5 +1,6 @@
 """The steps of a fit, the same for every prior: rows, samples, noise, posterior."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -15,7 +16,7 @@ from wavecred.bayes.posterior import FittedPosterior, Prior
 from wavecred.bayes.prepared import Prepared, without_glitches
 from wavecred.bayes.sampling.observations import Observations
 from wavecred.bayes.sampling.recording import clipping_doubt, coarse_doubt, timing_doubt
-from wavecred.bayes.sampling.ties import Means, average_ties
+from wavecred.bayes.sampling.ties import Means
 from wavecred.bayes.sampling.unmeasured import is_a_formula
 from wavecred.bayes.screening import Screened, screen
 from wavecred.bayes.shared import Unsmoothed, with_texture
@@ -24,13 +25,15 @@ from wavecred.wavelets.arrays import Array, Mask
 
 _PRECISION = 1e-15  # of floats, relative to the data's range
 
+type FromTies = Callable[[Means], Noise]
+
 
 def infer(
     x: Array,
     y: Array,
     sigma: Array | float | None = None,
     *,
-    noise: str | Noise = "auto",
+    noise: str | FromTies = "auto",
     blank: Array | None = None,
     outliers: str = "span",
     prior: Prior | None = None,
@@ -38,17 +41,19 @@ def infer(
 ) -> Inference:
     """Return what finite rows, in any order, say of their curve.
 
-    The options are `fit`'s. A `Noise`, on the sorted distinct x, is taken as it is. A `blank`
+    The options are `fit`'s. The `noise` may also be a function of the screened means. A `blank`
     is a record of one row's noise alone.
     """
     blank = None if blank is None else without_glitches(blank)
-    sd, statement = _stated(x, y, sigma, noise, blank)
-    rows = screen(x, y, sd, statement, strays=outliers != "keep" and not statement.sized)
+    sd, statement = _stated(y, sigma, noise, blank)
+    rows = screen(x, y, sd, statement, strays=outliers != "keep")
     means, dead, notes = rows.means, rows.dead, dict(rows.notes)
     if not statement.sized and is_a_formula(means.y) and not means.scatter.any():
         raise ValueError(
             "the data show no noise to estimate; if you know its size, give it as sigma"
         )
+    if measured := (noise(means) if callable(noise) else None):
+        means, statement = replace(means, sd=measured.sd), replace(statement, sized=True)
     samples = Prepared.of(means, rows.step, statement.sized)
 
     if blank is None:
@@ -56,9 +61,8 @@ def infer(
     else:
         found, notes["blank"] = _noise_by_blank(samples, dead, blank)
     found = _with_rounding(found, rows)
-    if isinstance(noise, Noise):
-        verdict = Verdict(replace(noise, sd=means.sd), found.glitches)
-        found = Found(verdict.noise, found.glitches)
+    if measured:
+        found, verdict = Found(measured, found.glitches), Verdict(measured, found.glitches)
     else:
         sized, auto = statement.sized, str(noise).lower() == "auto"
         verdict = weigh_ties(found.noise, means, found.glitches, sized=sized, may_share=auto)
@@ -97,15 +101,13 @@ def denoise(x: Array, y: Array, noise: Noise) -> FittedPosterior:
 
 
 def _stated(
-    x: Array, y: Array, sigma: Array | float | None, noise: str | Noise, blank: Array | None
+    y: Array, sigma: Array | float | None, noise: str | FromTies, blank: Array | None
 ) -> tuple[Array, Statement]:
     """Return the rows' sds and their noise, as far as the user gave them."""
     if blank is not None and (sigma is not None or noise != "auto"):
         raise ValueError("a blank gives the noise, so give no sigma, error bars or noise with it")
-    if isinstance(noise, Noise):
-        means = average_ties(x, y, np.ones(y.size))
-        sd = (noise.sd / means.sd)[means.x.searchsorted(x)]
-        return sd, Statement(correlation=noise.correlation, sized=True)
+    if callable(noise):
+        return np.ones(y.size), Statement(correlation=np.ones(1))
     if blank is not None:
         return np.full(y.size, blank.std()), Statement(sized=True)
     return np.broadcast_to(1.0 if sigma is None else sigma, y.shape), Statement.parse(noise, sigma)

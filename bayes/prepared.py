@@ -106,6 +106,6 @@ class Prepared:
 def without_glitches(record: Array) -> Array:
     """Fill in the points of an evenly sampled record that would be a curve's outliers."""
     means = average_ties(np.arange(float(record.size)), record, np.ones(record.size))
-    samples = Prepared.of(means, rounding_step(record[~off_scale(record)]), sized=False)
+    samples = Prepared.of(means, rounding_step(record), sized=False)
     calm = filled(record, samples.noise(Statement(), np.zeros(record.size, bool)).glitches)[0]
     return calm if np.ptp(calm) else record

@@ -58,6 +58,12 @@ def screen(x: Array, y: Array, sd: Array, statement: Statement, *, strays: bool)
         raise ValueError(f"a fit needs values at {FEWEST_POINTS} or more distinct x, not {count}")
     lost = off_scale(means.y)
     step = rounding_step(y[~np.isin(x, means.x[lost])] if lost.any() else y)
+    whole, strayed = means, np.zeros(count, dtype=bool)
+    if strays and count < y.size:
+        stray = stray_rows(x, y, np.maximum(statement.sized * sd, step))
+        strayed = np.isin(means.x, x[stray])
+        x, y, sd = x[~stray], y[~stray], sd[~stray]
+        means = average_ties(x, y, sd) if stray.any() else means
     raised, guarded = "", None
     if statement.may_rescale:
         floored, highest = with_floors(x, y, sd)
@@ -65,10 +71,7 @@ def screen(x: Array, y: Array, sd: Array, statement: Statement, *, strays: bool)
         if small := np.count_nonzero(floored > sd):
             means = average_ties(x, y, floored)
             raised = f"{small} small error bars, since their points scatter more than that"
-    whole_y, strayed = means.y, np.zeros(count, dtype=bool)
-    if strays and count < y.size and not (calm := ~stray_rows(x, y, means, step)).all():
-        means = average_ties(x[calm], y[calm], sd[calm])
-        strayed = np.isin(means.x, x[~calm])
+    whole_y = np.where(strayed, whole.y, means.y) if strayed.any() else means.y
     # Beside a value off the scale, the digits of all others would pass for rounding errors.
     in_scale = replace(means, y=filled(means.y, lost)[0])
     coarser = coarser_steps(in_scale.y, step)

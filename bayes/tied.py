@@ -146,7 +146,8 @@ def weigh_ties(
         if stacked and ratio > _NEAR_COPIES and (shares or score < -1):
             texture = _UNEVEN_TEXTURE * read * common.clip(0) * min(ratio / _NEAR_COPIES - 1, 1)
         if stacked and copies < 1:
-            glitches = glitches & (means.scatter > _WILD * seen)
+            # Rows that agree bear a peak out, unless they all hold one code.
+            glitches = glitches & ((means.scatter > _WILD * seen) | (means.scatter == 0))
     if not shares:
         return Verdict(own, glitches, texture)
     floor = np.minimum(read, seen)

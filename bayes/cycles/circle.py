@@ -17,7 +17,7 @@ from wavecred.bayes.cycles.harmonics import (
     harmonic_modes,
     with_excess,
 )
-from wavecred.bayes.cycles.phase_means import infer_phase_means
+from wavecred.bayes.cycles.phase_means import infer_phase_means, noise_between_periods
 from wavecred.bayes.cycles.phases import Folding
 from wavecred.bayes.derived import Derived
 from wavecred.bayes.inference import Inference
@@ -86,7 +86,7 @@ def infer_on_circle(
         line = infer_phase_means(continued, y[rows], stated)
     elif repeated:
         # The scatter between periods tells noise from a sharp feature, which one period cannot.
-        line = infer(continued, y[rows], noise=infer_phase_means(continued, y[rows], None).noise)
+        line = infer(continued, y[rows], noise=noise_between_periods)
     else:
         line = infer(continued, y[rows], stated)
 

@@ -5,8 +5,9 @@ import numpy as np
 from wavecred.bayes.inference import Inference
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.sampling.observations import Observations
+from wavecred.bayes.sampling.ties import Means, average_ties
 from wavecred.bayes.shared import Unsmoothed
-from wavecred.wavelets.arrays import Array, Indices
+from wavecred.wavelets.arrays import Array
 
 _FEWEST_DOF = 5
 _PRECISION = 1e-12  # of the data's range
@@ -14,23 +15,35 @@ _PRECISION = 1e-12  # of the data's range
 
 def infer_phase_means(x: Array, y: Array, sigma: Array | float | None) -> Inference:
     """Return the weighted mean at each distinct x, with noise from the scatter about them."""
-    phases, group, counts = np.unique(x, return_inverse=True, return_counts=True)
-    weights = np.broadcast_to(1.0 if sigma is None else sigma, y.shape) ** -2.0
-    total = np.bincount(group, weights)
-    mean = np.bincount(group, weights * y) / total
-    squares, dof = np.bincount(group, weights * (y - mean[group]) ** 2), x.size - phases.size
-    if sigma is not None:
-        noise = Noise(np.sqrt(max(squares.sum() / max(dof, 1), 1) / total))
-    elif dof < _FEWEST_DOF or squares.sum() <= (_PRECISION * np.ptp(y)) ** 2 * y.size:
-        raise ValueError("the periods show no noise to estimate; if you know its size, give sigma")
+    means = average_ties(x, y, np.broadcast_to(1.0 if sigma is None else sigma, y.shape))
+    if sigma is None:
+        noise = noise_between_periods(means)
     else:
-        noise = _moderated(squares * 1.0, counts - 1, total * 1.0)
-    samples = Observations(phases, mean, noise, noise.sd * np.sqrt(counts), np.zeros(0, dtype=int))
-    posterior = Unsmoothed(mean, noise.sd**2, noise.dof)
-    return Inference(samples, posterior, phases, error_bars=isinstance(sigma, np.ndarray))
+        ratio = _squares(means).sum() / max(np.sum(means.counts - 1), 1)
+        noise = Noise(means.sd * np.sqrt(max(ratio, 1)))
+    row_sd = noise.sd * np.sqrt(means.counts)
+    samples = Observations(means.x, means.y, noise, row_sd, np.zeros(0, dtype=int))
+    posterior = Unsmoothed(means.y, noise.sd**2, noise.dof)
+    return Inference(samples, posterior, means.x, error_bars=isinstance(sigma, np.ndarray))
 
 
-def _moderated(squares: Array, dofs: Indices, counts: Array) -> Noise:
+def noise_between_periods(means: Means) -> Noise:
+    """Return the noise of means whose rows were each given an sd of 1."""
+    squares, dofs = _squares(means), means.counts - 1
+    if (
+        dofs.sum() < _FEWEST_DOF
+        or squares.sum() <= (_PRECISION * np.ptp(means.y)) ** 2 * dofs.sum()
+    ):
+        raise ValueError("the periods show no noise to estimate; if you know its size, give sigma")
+    return _moderated(squares, dofs, means.counts)
+
+
+def _squares(means: Means) -> Array:
+    """Return the rows' sum of squares about each mean, in units of their sds."""
+    return means.scatter * (means.counts - 1) / means.sd**2
+
+
+def _moderated(squares: Array, dofs: Array, counts: Array) -> Noise:
     """Return the means' noise; a phase's variance borrows from the others as far as they agree."""
     pooled, tied = squares.sum() / dofs.sum(), dofs > 0
     ratios, by_chance = squares[tied] / dofs[tied] / pooled, 2 / dofs[tied]

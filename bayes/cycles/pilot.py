@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from scipy.linalg import cho_solve_banded, cholesky_banded, eigh
+from scipy.ndimage import median_filter
 
 from wavecred.bayes.cycles.phases import rise_about
 from wavecred.wavelets.arrays import Array, Indices, Mask
@@ -95,7 +96,7 @@ def pilot_split(x: Array, phase: Array, y: Array, sd: Array, period: float) -> P
     drifts = np.polynomial.legendre.legvander(2 * (x - x[0]) / np.ptp(x) - 1, terms).T[1:]
     drifts -= drifts.mean(axis=1, keepdims=True)
     gain: Array = np.ones(x.size)
-    lead, slope, trust = 0 * gain, 0 * gain, gain
+    lead, slope, trust = 0 * gain, 0 * gain, _first_trust(y, sd, rounding)
     for _ in range(_ROUNDS):
         weights = trust / sd**2
         factor = spline.banded_factor(weights)
@@ -128,6 +129,13 @@ def pilot_split(x: Array, phase: Array, y: Array, sd: Array, period: float) -> P
         drift_modes=unit * np.vstack([gain_modes * cycle, lead_modes * slope]),
         parameters=spline.size + len(gain_modes) + len(lead_modes),
     )
+
+
+def _first_trust(y: Array, sd: Array, rounding: float) -> Array:
+    """Discount the rows that stand far out from their neighbours, before they can bend a fit."""
+    apart = np.abs(y - median_filter(y, 5, mode="mirror")) / sd
+    usual = max(float(np.quantile(apart, 0.9)), rounding)
+    return 1 / np.maximum(apart / usual / _FAR, 1) ** 2
 
 
 def _spline(x: Array, period: float) -> _Basis:
@@ -214,7 +222,9 @@ def _drift(
 
 def _loudness(scores: Array, stretch: Indices, rounding: float) -> tuple[Array, float]:
     """Return the residuals' sd in each row's stretch over the usual one, and the usual one."""
-    sizes = (np.bincount(stretch, np.sqrt(np.abs(scores))) / np.bincount(stretch)) ** 2
+    # Clipped, so that one glitch does not make its whole stretch loud.
+    sizes = np.minimum(np.abs(scores), _GLITCH**2 * max(np.median(np.abs(scores)), rounding))
+    sizes = (np.bincount(stretch, np.sqrt(sizes)) / np.bincount(stretch)) ** 2
     sizes /= 0.676  # that of standard normals
     usual = max(float(np.median(sizes)), rounding)
     return sizes[stretch] / usual, usual

@@ -79,7 +79,9 @@ def checked(blank: Noise, shown: Noise, y: Array) -> Checked:
     slack = _TOLERANCE + 2 * np.sqrt(0.5 / shown.dof)
     louder = np.log(shown.sd / blank.sd)
     weight = np.clip(2 * louder / slack - 1, 0, 1)
-    noise = replace(blank, sd=blank.sd * np.exp(weight * louder), chance_changing=shown.chance_changing)
+    noise = replace(
+        blank, sd=blank.sd * np.exp(weight * louder), chance_changing=shown.chance_changing
+    )
     if weight.any():
         noise = replace(noise, dof=1 / (1 / blank.dof + float(weight.max()) / shown.dof))
     if np.quantile(louder, 0.98) > slack:

@@ -7,7 +7,7 @@ from wavecred.bayes.sampling.resampled import runs_of
 from wavecred.wavelets.arrays import Array, Mask
 
 _WINDOW = 9  # points; a run of copies is under half of that
-_DROPOUT_LENGTHS = np.arange(2, 9)  # a longer run is a dead detector, whose values stand
+_LONGEST_DROPOUT = 8  # a longer run is a dead detector, whose values stand
 _FLANKS = np.arange(-3, 3)
 _ABRUPT = 8  # times the usual change between the points around it
 _OFF_SCALE = 1e6  # times the furthest that any other value lies from the median
@@ -24,7 +24,7 @@ def with_copies(y: Array, glitches: Mask) -> Mask:
 
 
 def off_scale(y: Array) -> Mask:
-    """Mark a few values that dwarf the range of all the others, as an overflow code does.
+    """Mark a few values that dwarf the range of all the others, as a counter's limit does.
 
     None is marked if two neighbours differ, as on a line, or a run is long, as on a clipped pulse.
     """
@@ -34,18 +34,18 @@ def off_scale(y: Array) -> Mask:
     apart = (largest[1:] > _OFF_SCALE * largest[:-1]) & (largest[:-1] > 0)
     marked = distance >= largest[1:].min(where=apart, initial=np.inf)
     lone = not (marked[1:] & marked[:-1] & (y[1:] != y[:-1])).any()
-    brief = np.diff(runs_of(marked)).max(initial=0) <= _DROPOUT_LENGTHS[-1]
+    brief = np.diff(runs_of(marked)).max(initial=0) <= _LONGEST_DROPOUT
     return marked & bool(lone and brief)
 
 
 def dropouts(y: Array, step: float) -> Mask:
-    """Mark brief runs at the very lowest or highest value, far from a quiet curve on both sides."""
+    """Mark brief runs at a recurring lowest or highest value, far from a quiet curve each side."""
     marked = np.zeros(y.size, dtype=bool)
     for level in (y.min(), y.max()):
         if not 2 <= np.count_nonzero(coded := y == level) <= y.size / 3:
             continue
         runs, others = runs_of(coded), np.flatnonzero(~coded)
-        runs = runs[np.isin(runs[:, 1] - runs[:, 0], _DROPOUT_LENGTHS)]
+        runs = runs[runs[:, 1] - runs[:, 0] <= _LONGEST_DROPOUT]
         flanks = y[others.take(others.searchsorted(runs[:, :1]) + _FLANKS, mode="clip")]
         usual = np.maximum(np.abs(np.diff(flanks)).mean(axis=1), step)
         abrupt = (np.abs(flanks - level).min(axis=1) > _ABRUPT * usual) & (usual > 0)

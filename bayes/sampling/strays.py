@@ -5,9 +5,8 @@ from scipy.ndimage import maximum_filter1d, median_filter
 from scipy.special import fdtri
 
 from wavecred.bayes.noise.pooling import nearby_mean
-from wavecred.bayes.sampling.glitches import off_scale
 from wavecred.bayes.sampling.observations import FEWEST_POINTS
-from wavecred.bayes.sampling.ties import Means
+from wavecred.bayes.sampling.ties import average_ties
 from wavecred.wavelets.arrays import Array, Indices, Mask
 
 _WINDOW, _SHORT_WINDOW = 9, 5  # points; a spike is under half of that
@@ -16,23 +15,29 @@ _STRAY = 10.0  # sds; more than for a spike, since a few rows tell their own sd 
 _FALSE_NAMING = 0.001
 _UNLIKE = 3.0  # times the others' distance from the median curve, at least
 _MOST_COMPARED = 64
-_MOST_ROWS = 8  # at one x; among more, a far-out row is sooner a skewed population's tail
+_FEW_ROWS = 8  # at one x; among more, a row must lie further out, as a skewed tail reaches further
+_NEARER = 3.0  # times, that one row of two must be to the curve around them
 
 
-def stray_rows(x: Array, y: Array, means: Means, step: float) -> Mask:
-    """Mark each row that lies far from the few others at its x, as one bad well of three does."""
-    judged = (means.counts >= 3) & (means.counts <= _MOST_ROWS)
-    if np.count_nonzero(judged) < FEWEST_POINTS:
-        return np.zeros(y.size, dtype=bool)
+def stray_rows(x: Array, y: Array, least_sd: Array) -> Mask:
+    """Mark each row that lies far from the others at its x, as one bad well of three does."""
+    means = average_ties(x, y, np.ones(y.size))
     variance, tied = means.scatter * means.counts, means.counts > 1
+    if np.count_nonzero(tied) < FEWEST_POINTS:
+        return np.zeros(y.size, dtype=bool)
     usual = np.zeros(variance.size)
     usual[tied] = median_filter(variance[tied], 5, mode="mirror")
-    usual = usual.clip(max(float(np.median(variance[tied])), step**2))
+    usual = usual.clip(np.median(variance[tied]))
     at = means.x.searchsorted(x)
-    count = np.maximum(means.counts[at], 3)
+    count = np.maximum(means.counts[at], 2)
     squares = ((y - means.y[at]) * count / (count - 1)) ** 2  # from the other rows' mean
-    others = (variance[at] - squares / count) * (count - 1) / (count - 2)
-    return np.asarray(judged[at] & (squares > _STRAY**2 * np.maximum(others, usual[at])))
+    others = (variance[at] - squares / count) * (count - 1) / (count - 2).clip(1) * (count > 2)
+    limit = _STRAY * np.maximum(count / _FEW_ROWS, 1)
+    far = tied[at] & (squares > limit**2 * np.maximum.reduce([others, usual[at], least_sd**2]))
+    # Of two rows, only the curve around them can say which is out.
+    off = np.abs(y - _running_median(means.y)[at])
+    partner = np.bincount(at, off)[at] - off
+    return np.asarray(far & ((count > 2) | (off > _NEARER * partner)))
 
 
 def without_spikes(table: Array) -> tuple[Array, Indices, Indices]:
@@ -41,7 +46,6 @@ def without_spikes(table: Array) -> tuple[Array, Indices, Indices]:
     A spike is far out beside its own curve's neighbouring points and beside the other curves.
     It also dwarfs any peak that they have there, of which it could be a taller reading.
     """
-    table, mended = _without_codes(table)
     narrow = _narrow_part(table)
     if len(table) == 2:
         common = np.where(np.abs(narrow[0]) < np.abs(narrow[1]), narrow[0], narrow[1])
@@ -62,8 +66,7 @@ def without_spikes(table: Array) -> tuple[Array, Indices, Indices]:
     if rows.size:
         table = table.copy()
         table[rows, columns] -= narrow[rows, columns]
-        mended[rows, columns] = True
-    return table, *_places(mended)
+    return table, rows, columns
 
 
 def unlike_the_rest(table: Array) -> Indices:
@@ -75,24 +78,6 @@ def unlike_the_rest(table: Array) -> Indices:
     centred /= np.sqrt(scale + 0.1 * scale.mean() + 1e-12 * centred.var() + 1e-300)
     parts = [centred, *np.array_split(centred, 3, axis=1)]
     return np.flatnonzero(np.any([_far_out(part) for part in parts], axis=0))
-
-
-def _without_codes(table: Array) -> tuple[Array, Mask]:
-    """Interpolate the values off the whole table's scale, which no subtraction could take away."""
-    seen, codes = ~np.isnan(table), np.zeros(table.shape, dtype=bool)
-    codes[seen] = off_scale(table[seen])
-    codes = _in_few_curves(codes)
-    usable, index = seen & ~codes, np.arange(table.shape[1])
-    table = table.copy() if codes.any() else table
-    for row in np.flatnonzero(codes.any(axis=1) & usable.any(axis=1)):
-        own = np.interp(index, index[usable[row]], table[row, usable[row]])
-        table[row, codes[row]] = own[codes[row]]
-    return table, codes
-
-
-def _places(marked: Mask) -> tuple[Indices, Indices]:
-    rows, columns = np.nonzero(marked)
-    return rows, columns
 
 
 def _in_few_curves(marked: Mask) -> Mask:

@@ -69,7 +69,7 @@ def test_an_error_that_a_doses_rows_share_is_covered(doses):
     assert_rate(held, at_least=0.9)
 
 
-@pytest.mark.parametrize("code", [-999, 1e6, 9.9e37])
+@pytest.mark.parametrize("code", [-999, 1e6, 2**32 - 1])
 @pytest.mark.parametrize("even", [True, False])
 def test_a_code_for_a_lost_reading_costs_little_more_than_an_empty_cell(code, even):
     rng, held, ratios = np.random.default_rng(3), [], []
@@ -86,7 +86,7 @@ def test_a_code_for_a_lost_reading_costs_little_more_than_an_empty_cell(code, ev
 
 def test_an_overflow_code_does_not_make_a_long_curve_seem_free_of_noise():
     y = np.random.default_rng(4).normal(size=12_000)
-    y[5001] = 9.9e37
+    y[5001] = 1e15
     assert np.median(wc.fit(y).sigma) == pytest.approx(1, rel=0.05)
 
 
@@ -94,10 +94,53 @@ def test_an_overflow_code_does_not_make_a_long_curve_seem_free_of_noise():
 def test_an_overflow_code_in_one_replicate_is_a_spike(points):
     curves = 1000 + np.linspace(0, 9, points) + np.random.default_rng(5).normal(size=(4, points))
     clean = wc.fit_replicates(curves)
-    curves[1, 5] = 9.9e37
+    curves[1, 5] = 2**32 - 1
     coded = wc.fit_replicates(curves)
     assert np.abs(coded.mean - clean.mean).max() < 1.5
     assert coded.std.max() < 3 * clean.std.max()
+
+
+ROWS = np.arange(96.0)
+WAVE = 50 + 5 * np.sin(np.pi * ROWS / 6)
+
+
+@pytest.mark.parametrize(
+    ("f", "fitted"),
+    [
+        (WAVE + ROWS / 9, lambda y: wc.fit(y, season=12)),
+        (WAVE, lambda y: wc.fit(y, period=12)),
+        (50 + ROWS // 2, lambda y: wc.fit(y, ROWS // 2)),
+        (50 + ROWS // 12, lambda y: wc.fit(y, ROWS // 12)),
+        (50 + ROWS // 12, lambda y: wc.fit(y, ROWS // 12, sigma=1 + ROWS % 2 / 5)),
+        (50 + 0 * ROWS, lambda y: wc.fit(WAVE, blank=y)),
+    ],
+    ids=["season", "period", "pairs", "dozens", "error bars", "blank"],
+)
+def test_one_lost_reading_leaves_the_rest_of_the_band_narrow(f, fitted):
+    rng, cheap = np.random.default_rng(7), []
+    for y in f + rng.normal(size=(10, ROWS.size)):
+        clean = np.median(fitted(y).std)
+        y[rng.integers(y.size)] = -999
+        cheap.append(np.median(fitted(y).std) < 2 * clean)
+    assert_rate(cheap, at_least=0.95)
+
+
+def test_a_stray_row_of_a_folded_curve_is_listed_unless_it_is_kept():
+    y = WAVE + np.random.default_rng(8).normal(size=ROWS.size)
+    y[27] += 400
+    fit = wc.fit(y, period=12)
+    assert fit.outliers.tolist() == list(range(3, 96, 12))
+    assert fit.mean[3] == pytest.approx(55, abs=1.5)
+    assert wc.fit(y, period=12, outliers="keep").band().upper[3] > y[3::12].mean()
+
+
+def test_two_lost_readings_among_twelve():
+    rng, cheap = np.random.default_rng(9), []
+    for y in 50 + 2 * ROWS[:12] + rng.normal(size=(15, 12)):
+        clean = np.median(wc.fit(y).std)
+        y[rng.choice(12, 2, replace=False)] = -999
+        cheap.append(np.median(wc.fit(y).std) < 3 * clean)
+    assert_rate(cheap, at_least=0.9)
 
 
 def test_a_saturated_pulse_is_no_overflow_code():
