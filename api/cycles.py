@@ -26,7 +26,7 @@ def folded_view(
 ) -> View:
     """Return the view of a curve that repeats, from its `rows` on the scale of the fit."""
     folding = _folding(curve, rows[0], period)
-    view = _on_phases(infer_on_circle(infer, folding, *rows), curve, scale, folding)
+    view = _on_phases(infer_on_circle(infer, folding, *rows)[0], curve, scale, folding)
     return replace(view, notes=(("period", _length(curve, folding)),))
 
 

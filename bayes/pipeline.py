@@ -20,7 +20,7 @@ from wavecred.bayes.sampling.ties import Means
 from wavecred.bayes.sampling.unmeasured import is_a_formula
 from wavecred.bayes.screening import Screened, screen
 from wavecred.bayes.shared import Unsmoothed, with_texture
-from wavecred.bayes.tied import Verdict, weigh_ties
+from wavecred.bayes.tied import Verdict, borne_out, weigh_ties
 from wavecred.wavelets.arrays import Array, Mask
 
 _PRECISION = 1e-15  # of floats, relative to the data's range
@@ -62,7 +62,8 @@ def infer(
         found, notes["blank"] = _noise_by_blank(samples, dead, blank)
     found = _with_rounding(found, rows)
     if measured:
-        found, verdict = Found(measured, found.glitches), Verdict(measured, found.glitches)
+        found = Found(measured, found.glitches & ~borne_out(means, measured.sd**2))
+        verdict = Verdict(measured, found.glitches)
     else:
         sized, auto = statement.sized, str(noise).lower() == "auto"
         verdict = weigh_ties(found.noise, means, found.glitches, sized=sized, may_share=auto)

@@ -141,13 +141,13 @@ def weigh_ties(
             sd=np.sqrt(variance),
             dof=noise.dof + measured * float(1 / np.mean(1 / known)),
             chance_changing=noise.chance_changing * (copies > 0 or not stacked),
+            from_ties=bool(stacked and not shares and not copies),
         )
         common = np.maximum(1 - seen / read - _MISREAD, (1 - ratio) * np.clip(-score - 1, 0, 1))
         if stacked and ratio > _NEAR_COPIES and (shares or score < -1):
             texture = _UNEVEN_TEXTURE * read * common.clip(0) * min(ratio / _NEAR_COPIES - 1, 1)
-        if stacked and copies < 1:
-            # Rows that agree bear a peak out, unless they all hold one code.
-            glitches = glitches & ((means.scatter > _WILD * seen) | (means.scatter == 0))
+    if stacked and (sized or copies < 1):
+        glitches = glitches & ~borne_out(means, seen)
     if not shares:
         return Verdict(own, glitches, texture)
     floor = np.minimum(read, seen)
@@ -157,6 +157,11 @@ def weigh_ties(
     excess = np.maximum(excess, means.scatter * unguided)
     field, alike = _likeness(means, dofs, seen, float(np.average(excess / seen, weights=excess)))
     return Verdict(own, glitches, texture, Sharing(shares * excess, field, alike))
+
+
+def borne_out(means: Means, usual: Array) -> Mask:
+    """Mark the means whose rows agree with their `usual` scatter, but do not all hold one code."""
+    return np.asarray((means.scatter > 0) & (means.scatter <= _WILD * usual))
 
 
 def _score(ratios: Array, dofs: Array, sure: float) -> float:

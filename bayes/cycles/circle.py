@@ -67,10 +67,11 @@ class _Circle:
 
 def infer_on_circle(
     infer: Infer, folding: Folding, x: Array, y: Array, sigma: Sigma, *, centred: bool = False
-) -> Inference:
+) -> tuple[Inference, Array]:
     """Return what rows say of a curve with that period, against their phases.
 
-    If the curve will be `centred`, slow noise, which moves only its level, is not counted.
+    Also return the `excess_power` that this counts. If the curve will be `centred`, slow noise,
+    which moves only its level, is left out.
     """
     folding.require_cycle()
     phase, period = folding.at(x), folding.period
@@ -100,7 +101,7 @@ def infer_on_circle(
     if not few:  # the line counts some rows twice, which tells on its broadest features
         excess[centred:2] += (1 - information) / np.sum(samples.noise.sd**-2)
     law = _Circle(line, period, phases, pad, excess, 1.0 if few or repeated else information)
-    return Derived.like(line, replace(samples, noise=noise), samples.x, law)
+    return Derived.like(line, replace(samples, noise=noise), samples.x, law), excess
 
 
 def _one_period(data: Observations, period: float, information: float) -> Observations:

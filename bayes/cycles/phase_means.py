@@ -1,5 +1,7 @@
 """The mean at each phase and its noise. For too few phases to smooth, that is the whole fit."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from wavecred.bayes.inference import Inference
@@ -35,7 +37,7 @@ def noise_between_periods(means: Means) -> Noise:
         or squares.sum() <= (_PRECISION * np.ptp(means.y)) ** 2 * dofs.sum()
     ):
         raise ValueError("the periods show no noise to estimate; if you know its size, give sigma")
-    return _moderated(squares, dofs, means.counts)
+    return replace(_moderated(squares, dofs, means.counts), from_ties=True)
 
 
 def _squares(means: Means) -> Array:

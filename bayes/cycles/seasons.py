@@ -11,6 +11,7 @@ import numpy as np
 
 from wavecred.bayes.cycles.circle import Infer, Sigma, infer_on_circle
 from wavecred.bayes.cycles.combined import Combined, Term
+from wavecred.bayes.cycles.harmonics import harmonic_modes
 from wavecred.bayes.cycles.phases import Folding
 from wavecred.bayes.cycles.pilot import pilot_split
 from wavecred.bayes.derived import Derived
@@ -19,6 +20,7 @@ from wavecred.wavelets.arrays import Array
 
 FEWEST_PERIODS = 2
 _FEWEST_ROWS = 12
+_FOLLOWED = 10  # times white noise's variance at a harmonic; less is smoothed away
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +56,9 @@ def infer_seasons(
     pilot = pilot_split(x, phase, y, sd, folding.period)
     calm, detrended = pilot.calm, y - pilot.trend - (pilot.gain - 1) * pilot.cycle - pilot.shifted
     stated = sigma[calm] if isinstance(sigma, np.ndarray) else sigma
-    circle = infer_on_circle(infer_cycle, folding, x[calm], detrended[calm], stated, centred=True)
+    circle, excess = infer_on_circle(
+        infer_cycle, folding, x[calm], detrended[calm], stated, centred=True
+    )
 
     at_rows = Term.of(circle, phase, 1, 1)
     shape = at_rows.posterior.mean[at_rows.places]
@@ -76,6 +80,11 @@ def infer_seasons(
     noise = replace(line.samples.noise, sd=trend_spread * line.samples.noise.sd)
     samples = replace(line.samples, noise=noise, row_sd=trend_spread * line.samples.row_sd)
     trend = Derived.like(line, samples, line.posterior_x, trend_law)
+    # The trend follows a plain error of the cycle, as a step within a few periods causes.
+    followed = (excess - _FOLLOWED * np.mean(noise.sd**2) / x.size).clip(0)
+    modes = np.vstack([pilot.trend_modes, harmonic_modes(phase / folding.period, followed)[1:]])
+    trend_law = partial(_part, line, trend_spread, 0.0, _Modes(x, modes))
+    trend_alone = Derived.like(line, samples, line.posterior_x, trend_law)
     centred = replace(circle.samples, y=circle.samples.y - level)
     cycle = Derived.like(circle, centred, circle.posterior_x, cycle_law)
 
@@ -87,7 +96,7 @@ def infer_seasons(
     back = np.argsort(order)
     return Seasons(
         whole,
-        trend,
+        trend_alone,
         cycle,
         pilot.gain[back],
         bool(pilot.shifted.any()),

@@ -26,6 +26,8 @@ class Noise:
     chance_correlated, chance_changing : float
         The probability, from the curve alone, that the noise is correlated and that its size
         changes. Each is 0 where that was stated or measured apart from the curve.
+    from_ties : bool
+        Whether the size rests on the scatter of tied rows, and not on the curve's roughness.
     """
 
     sd: Array
@@ -34,6 +36,7 @@ class Noise:
     description: str = "white"
     chance_correlated: float = 0.0
     chance_changing: float = 0.0
+    from_ties: bool = False
 
     @property
     def is_white(self) -> bool:

@@ -4,22 +4,25 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.special import ndtri
 
 from wavecred.bayes.network.backend import NUMPY, fitted
 from wavecred.bayes.network.lengths import shipped
 from wavecred.bayes.network.series import Series
 from wavecred.bayes.network.tiers import tiers
 from wavecred.bayes.noise.model import Noise
+from wavecred.bayes.noise.pooling import student
 from wavecred.bayes.posterior import FittedPosterior, PosteriorDefaults, scale_draws
 from wavecred.bayes.priors.drowned import drowned_peaks
 from wavecred.bayes.priors.leftovers import overlooked_lines, overlooked_ripples
 from wavecred.bayes.priors.shrinker import count_exits, log_critical_values, shrink
 from wavecred.bayes.priors.standardised import Standardised
 from wavecred.bayes.sampling.weighting import on_their_own, reweighted, uneven
+from wavecred.bayes.shared import Unsmoothed
 from wavecred.wavelets.arrays import Array, Indices
 
 _REWEIGHTING_PASSES = 2
+# Where the noise's size is estimated, the data's band looks narrowest when that errs low.
+_PLAINLY_WIDER = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,20 +118,13 @@ class Adaptive:
     def condition(self, y: Array, noise: Noise, wavelet: str | None) -> FittedPosterior:
         """Return the posterior. It mixes three wavelets of its own, so `wavelet` is not used."""
         posterior = self.shrunk(y, noise)
-        if noise.is_white and uneven(noise.sd):
-            return self._weighted(y, noise, posterior)
-        if noise.is_white and np.isinf(noise.dof) and _wider_than_data(posterior, noise.sd):
-            return replace(
-                posterior,
-                mean=y,
-                unit=noise.sd[:: posterior.direction],
-                level_variances=[0 * level for level in posterior.level_variances],
-                point_variances=np.ones(y.size, np.float32),
-                line_sds=0 * posterior.line_sds,
-                dof=np.inf,
-                description="flat: the data themselves give the narrower band",
-                assumption="nothing of the curve",
-            )
+        if not noise.is_white:
+            return posterior
+        if uneven(noise.sd):
+            posterior = self._weighted(y, noise, posterior)
+        if (noise.from_ties or np.isinf(noise.dof)) and _wider_than_data(posterior, noise):
+            words = "flat: the data themselves give the narrower band"
+            return Unsmoothed(y, noise.sd**2, noise.dof, words)
         return posterior
 
     def shrunk(self, y: Array, noise: Noise) -> AdaptivePosterior:
@@ -163,9 +159,10 @@ class Adaptive:
         return replace(posterior, point_variances=posterior.point_variances + own)
 
 
-def _wider_than_data(posterior: AdaptivePosterior, sd: Array) -> bool:
+def _wider_than_data(posterior: AdaptivePosterior, noise: Noise) -> bool:
     """Compare at a high level, where a Student band loses most to the data ± z·sd."""
     level = 0.99
     ours = np.exp(posterior.log_critical_value(posterior.dof, level))
-    z = -ndtri(-np.expm1(np.log(level) / sd.size) / 2)
-    return bool(ours * np.sqrt(posterior.variance).mean() > z * sd.mean())
+    z = student(noise.dof, level ** (1 / noise.sd.size))
+    z *= 1 if np.isinf(noise.dof) else _PLAINLY_WIDER
+    return bool(ours * np.sqrt(posterior.variance).mean() > z * noise.sd.mean())

@@ -22,6 +22,24 @@ def test_the_trend_and_the_cycle_are_covered_and_the_trend_is_narrow():
     assert np.mean([band.upper - band.lower for band in trends]) < 2
 
 
+@pytest.mark.parametrize("sigma", [None, 1])
+def test_a_spike_in_the_same_month_of_every_year_belongs_to_the_cycle(sigma):
+    rng, x = np.random.default_rng(2), np.arange(96.0)
+    cycle = wave(x, 12) + 60 * (x % 12 == 11) - 5
+    fits = [wc.fit(x / 9 + cycle + rng.normal(size=96), sigma=sigma, season=12) for _ in range(15)]
+    assert_rate([fit.cycle.outliers.size > 0 for fit in fits], at_most=0.05)
+    assert_rate([fit.trend.band().contains(x / 9) for fit in fits], at_least=0.95)
+    assert np.median([fit.trend.std for fit in fits]) < 0.5
+    assert np.median([fit.cycle.std for fit in fits]) < 0.7
+
+
+def test_a_trend_with_a_step_in_few_periods_is_covered():
+    rng, x = np.random.default_rng(3), np.arange(400.0)
+    trend = 30.0 * (x > 180)
+    fits = [wc.fit(trend + wave(x, 200) + rng.normal(size=400), season=200) for _ in range(10)]
+    assert_rate([fit.trend.band().contains(trend) for fit in fits], at_least=0.9)
+
+
 def test_slow_noise_is_not_lost_in_the_folding():
     rng, x = np.random.default_rng(2), np.arange(720.0)
     noises = lfilter([np.sqrt(1 - 0.9**2)], [1, -0.9], rng.normal(size=(40, 800)))[:, 80:]
