@@ -1,8 +1,8 @@
 """A first split of a series into a trend and a cycle, by robust least squares.
 
-The trend is a cubic spline too stiff to follow the cycle, and the cycle is a broken line round the
-circle, whose size and timing may drift. They are solved for together, so neither takes from the
-other at the ends or beside gaps.
+The trend is a cubic spline too stiff to follow the cycle, with any plain steps. The cycle is a
+broken line round the circle, whose size and timing may drift. They are solved for together, so
+neither takes from the other at the ends or beside gaps.
 """
 
 from dataclasses import dataclass
@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 from scipy.linalg import cho_solve_banded, cholesky_banded, eigh
-from scipy.ndimage import median_filter
 
+from wavecred.bayes.cycles.abrupt import first_trust, lone_steps
 from wavecred.bayes.cycles.phases import rise_about
 from wavecred.wavelets.arrays import Array, Indices, Mask
 
@@ -96,14 +96,18 @@ def pilot_split(x: Array, phase: Array, y: Array, sd: Array, period: float) -> P
     drifts = np.polynomial.legendre.legvander(2 * (x - x[0]) / np.ptp(x) - 1, terms).T[1:]
     drifts -= drifts.mean(axis=1, keepdims=True)
     gain: Array = np.ones(x.size)
-    lead, slope, trust = 0 * gain, 0 * gain, _first_trust(y, sd, rounding)
+    lead, slope, trust = 0 * gain, 0 * gain, first_trust(y, sd, rounding)
+    steps = lone_steps(x, y, sd, period, rounding)
+    level = steps.sum(axis=0)
     for _ in range(_ROUNDS):
         weights = trust / sd**2
         factor = spline.banded_factor(weights)
-        trend, cycle, confusions = _joint(spline, factor, hats, gain, weights, y - lead * slope)
+        trend, cycle, confusions = _joint(
+            spline, factor, hats, gain, weights, y - level - lead * slope
+        )
         slope = hats.expand(rise_about(corners, cycle, period, period / _SLOPE_REACH))
         cycle = hats.expand(cycle)
-        rest = y - trend - gain * cycle - lead * slope
+        rest = y - level - trend - gain * cycle - lead * slope
         dof = max(x.size - spline.size - hats.size + 1, 1)
         scatter = max(float(np.sqrt(weights @ rest**2 / dof)), 1e-12)
         found, before = [], np.array([gain, lead])
@@ -112,14 +116,18 @@ def pilot_split(x: Array, phase: Array, y: Array, sd: Array, period: float) -> P
             trend, rest = trend + moved, rest - moved - (new - old) * shape
             found.append((new, modes))
         (gain, gain_modes), (lead, lead_modes) = (1 + found[0][0], found[0][1]), found[1]
+        stepped = level
+        if steps.size:
+            level, moved, _ = _drift(spline, factor, steps, np.ones(x.size), weights, rest + level)
+            trend, rest = trend + moved, rest - moved - level + stepped
         loudness, usual = _loudness(rest / sd, spline.columns[0], rounding)
         trusted = 1 / np.maximum(np.maximum(np.abs(rest / sd) / usual, loudness) / _FAR, 1) ** 2
         settled = np.abs(np.log(trusted / trust)).max() < 1
         trust = trusted
-        if settled and np.abs(before - [gain, lead]).max() < 0.02:
+        if settled and not steps.size and np.abs(before - [gain, lead]).max() < 0.02:
             break
     return Pilot(
-        trend=centre + unit * trend,
+        trend=centre + unit * (trend + level),
         cycle=unit * cycle,
         gain=gain,
         shifted=unit * lead * slope,
@@ -127,15 +135,8 @@ def pilot_split(x: Array, phase: Array, y: Array, sd: Array, period: float) -> P
         trend_modes=unit * scatter * confusions[0],
         cycle_modes=unit * scatter * confusions[1],
         drift_modes=unit * np.vstack([gain_modes * cycle, lead_modes * slope]),
-        parameters=spline.size + len(gain_modes) + len(lead_modes),
+        parameters=spline.size + len(steps) + len(gain_modes) + len(lead_modes),
     )
-
-
-def _first_trust(y: Array, sd: Array, rounding: float) -> Array:
-    """Discount the rows that stand far out from their neighbours, before they can bend a fit."""
-    apart = np.abs(y - median_filter(y, 5, mode="mirror")) / sd
-    usual = max(float(np.quantile(apart, 0.9)), rounding)
-    return 1 / np.maximum(apart / usual / _FAR, 1) ** 2
 
 
 def _spline(x: Array, period: float) -> _Basis:

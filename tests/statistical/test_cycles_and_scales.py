@@ -33,9 +33,20 @@ def test_a_spike_in_the_same_month_of_every_year_belongs_to_the_cycle(sigma):
     assert np.median([fit.cycle.std for fit in fits]) < 0.7
 
 
-def test_a_trend_with_a_step_in_few_periods_is_covered():
+@pytest.mark.parametrize("end", [22, 36], ids=["a dip", "a step"])
+def test_abrupt_changes_in_three_years_stay_out_of_the_cycle(end):
+    rng, x = np.random.default_rng(4), np.arange(36.0)
+    trend = x / 9 - 40 * ((x > 15) & (x < end))
+    fits = [wc.fit(trend + wave(x, 12) + rng.normal(size=36), season=12) for _ in range(15)]
+    assert_rate([fit.trend.band().contains(trend) for fit in fits], at_least=0.93)
+    assert_rate(
+        [np.abs(fit.cycle.mean - wave(x[:12], 12)).max() < 3 for fit in fits], at_least=0.93
+    )
+
+
+def test_a_trend_that_two_periods_cannot_keep_out_of_the_cycle_is_covered():
     rng, x = np.random.default_rng(3), np.arange(400.0)
-    trend = 30.0 * (x > 180)
+    trend = 200 * np.exp(x / 67 - 6)
     fits = [wc.fit(trend + wave(x, 200) + rng.normal(size=400), season=200) for _ in range(10)]
     assert_rate([fit.trend.band().contains(trend) for fit in fits], at_least=0.9)
 
