@@ -61,6 +61,8 @@ def seasons(rng: Generator, repeats: int) -> None:
         ("a bend; AR(1) noise, φ = 0.5", bend, 25, 12, 0, 0.5),
         ("a bend; 3 periods of 12", bend, 3, 12, 0, 0),
         ("a bend; 10 periods of 52.18", bend, 10, 52.18, 0, 0),
+        ("the same; AR(1) noise, φ = 0.8", bend, 10, 52.18, 0, 0.8),
+        ("a step of 40σ; 3 periods of 12", lambda t: 40.0 * (t > 0.45), 3, 12, 0, 0),
     ):
         x = np.arange(float(round(periods * length)))
         t, trials = x / x[-1], []
@@ -81,6 +83,8 @@ def periods(rng: Generator, repeats: int) -> None:
         ("24 in one period", lambda: np.arange(24.0), 24, 0),
         ("20 periods of 24", lambda: np.arange(480.0), 24, 0),
         ("the same; AR(1) noise, φ = 0.8", lambda: np.arange(480.0), 24, 0.8),
+        ("10 periods of 52.18; φ = 0.95", lambda: np.arange(522.0), 52.18, 0.95),
+        ("5 periods of 365.25; φ = 0.8", lambda: np.arange(1826.0), 365.25, 0.8),
     ):
         trials: list[list[float]] = [[] for _ in range(repeats)]
         for shape in (wave, eclipse, sawtooth):

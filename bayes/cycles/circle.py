@@ -15,8 +15,10 @@ from wavecred.bayes.cycles.harmonics import (
     MOST_HARMONICS,
     excess_power,
     harmonic_modes,
+    harmonic_power,
     with_excess,
 )
+from wavecred.bayes.cycles.interleaving import gathered
 from wavecred.bayes.cycles.phase_means import infer_phase_means, noise_between_periods
 from wavecred.bayes.cycles.phases import Folding
 from wavecred.bayes.derived import Derived
@@ -25,6 +27,7 @@ from wavecred.bayes.sampling.observations import FEWEST_POINTS, Observations
 from wavecred.wavelets.arrays import Array
 
 _FEWEST_REPEATS = 2
+_BY_CHANCE = 2  # times its true size, that a few frequencies often give a harmonic's power
 
 type Sigma = Array | float | None
 type Infer = Callable[..., Inference]  # `infer`, with the user's options
@@ -74,7 +77,8 @@ def infer_on_circle(
     which moves only its level, is left out.
     """
     folding.require_cycle()
-    phase, period = folding.at(x), folding.period
+    period = folding.period
+    phase, y = gathered(x, folding.at(x), y, period)
     phases, rank = np.unique(phase, return_inverse=True)
     pad = max(min(phases.size // 3, 30 + phases.size // 8), 1)
     before, after = np.flatnonzero(rank >= phases.size - pad), np.flatnonzero(rank < pad)
@@ -96,6 +100,8 @@ def infer_on_circle(
     sd = sigma if isinstance(sigma, np.ndarray) else np.interp(phase, samples.x, samples.row_sd)
     residuals = y - np.interp(phase, line.posterior_x, line.posterior.mean)
     excess = excess_power(x, residuals, sd, period)
+    if not samples.noise.is_white:  # the line's band allows for what it has read itself
+        excess = (excess - _BY_CHANCE * harmonic_power(samples.noise, 1)).clip(0)
     excess[0] *= not centred
     noise = with_excess(samples.noise, excess)
     if not few:  # the line counts some rows twice, which tells on its broadest features

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from wavecred.bayes.noise.model import Noise
+from wavecred.bayes.noise.model import Noise, power_spectrum
 from wavecred.wavelets.arrays import Array
 
 MOST_HARMONICS = 32
@@ -48,6 +48,14 @@ def excess_power(x: Array, residuals: Array, sd: Array, period: float) -> Array:
             # Few frequencies give the ratio roughly, and a band must allow for that.
             excess[harmonic] = (ratio * count / (count - 2) - 1) * unit**2 / total
     return excess
+
+
+def harmonic_power(noise: Noise, periods: float) -> Array:
+    """Return the variance that `noise`, which spans so many periods, gives each such amplitude."""
+    size, length = noise.sd.size, 1 << (2 * noise.correlation.size).bit_length()
+    cycles = np.arange(MOST_HARMONICS + 1) * periods / size * length
+    power = power_spectrum(noise.correlation, length).clip(0)
+    return np.interp(cycles, np.arange(power.size), power) * np.mean(noise.sd**2) / size
 
 
 def with_excess(noise: Noise, excess: Array) -> Noise:

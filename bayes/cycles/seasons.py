@@ -11,7 +11,7 @@ import numpy as np
 
 from wavecred.bayes.cycles.circle import Infer, Sigma, infer_on_circle
 from wavecred.bayes.cycles.combined import Combined, Term
-from wavecred.bayes.cycles.harmonics import harmonic_modes
+from wavecred.bayes.cycles.harmonics import harmonic_modes, harmonic_power
 from wavecred.bayes.cycles.phases import Folding
 from wavecred.bayes.cycles.pilot import pilot_split
 from wavecred.bayes.derived import Derived
@@ -20,7 +20,7 @@ from wavecred.wavelets.arrays import Array
 
 FEWEST_PERIODS = 2
 _FEWEST_ROWS = 12
-_FOLLOWED = 10  # times white noise's variance at a harmonic; less is smoothed away
+_FOLLOWED = 10  # times the noise's variance at a harmonic; less is smoothed away
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +81,7 @@ def infer_seasons(
     samples = replace(line.samples, noise=noise, row_sd=trend_spread * line.samples.row_sd)
     trend = Derived.like(line, samples, line.posterior_x, trend_law)
     # The trend follows a plain error of the cycle, as a step within a few periods causes.
-    followed = (excess - _FOLLOWED * np.mean(noise.sd**2) / x.size).clip(0)
+    followed = (excess - _FOLLOWED * harmonic_power(noise, folding.periods)).clip(0)
     modes = np.vstack([pilot.trend_modes, harmonic_modes(phase / folding.period, followed)[1:]])
     trend_law = partial(_part, line, trend_spread, 0.0, _Modes(x, modes))
     trend_alone = Derived.like(line, samples, line.posterior_x, trend_law)

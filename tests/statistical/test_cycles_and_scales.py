@@ -6,6 +6,7 @@ from rates import assert_rate
 from scipy.signal import lfilter
 
 import wavecred as wc
+from wavecred.bayes.cycles.interleaving import gathered
 from wavecred.view import view_of
 
 
@@ -57,6 +58,25 @@ def test_slow_noise_is_not_lost_in_the_folding():
     fits, f = [wc.fit(wave(x, 24) + noise, period=24) for noise in noises], wave(x[:24], 24)
     assert_rate([fit.band().contains(f) for fit in fits], at_least=0.92)
     assert_rate([fit.area().contains(np.trapezoid(f)) for fit in fits], at_least=0.9)
+
+
+@pytest.mark.parametrize(("period", "phi"), [(29.53, 0.95), (91.25, 0.8)])
+def test_slow_noise_does_not_zigzag_where_the_period_is_no_whole_number(period, phi):
+    rng, x = np.random.default_rng(5), np.arange(540.0)
+    noises = lfilter([np.sqrt(1 - phi**2)], [1, -phi], rng.normal(size=(15, 640)))[:, 100:]
+    bands = [wc.fit(wave(x, period) + noise, period=period).band() for noise in noises]
+    assert_rate([band.contains(wave(band.x, period)) for band in bands], at_least=0.95)
+    assert np.median([band.upper - band.lower for band in bands]) < 4.5
+
+
+def test_white_noise_leaves_each_row_its_own_phase():
+    rng, x = np.random.default_rng(6), np.arange(600.0)
+    phase = x / 29.53
+    moved = [
+        gathered(x, phase % 1 * 29.53, 10 * wave(phase, 1) + rng.normal(size=600), 29.53)[0]
+        for _ in range(200)
+    ]
+    assert_rate([np.unique(phases).size < 600 for phases in moved], at_most=0.02)
 
 
 @pytest.mark.parametrize("kind", ["white", "ar1:0.8"])
