@@ -13,6 +13,7 @@ from scipy.special import ndtr, owens_t
 from wavecred.bayes.posterior import scale_nodes
 from wavecred.wavelets.arrays import Array
 
+COUNT_EVERY_EXIT = 1e9  # as the steps' memory, which is safe however smooth the draws are
 _THRESHOLDS = np.linspace(0.02, 9.02, 91)
 _SEARCHES = np.geomspace(0.01, 100, 33), np.geomspace(0.85, 1 / 0.85, 17)  # coarse, then fine
 _BINS_PER_E_FOLD = 6

@@ -5,11 +5,9 @@ from numbers import Real
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from wavecred.bands.critical.scan import neighbour_correlations, scan_threshold
+from wavecred.bands.critical.scan import COUNT_EVERY_EXIT, neighbour_correlations, scan_threshold
 from wavecred.bayes.posterior import Posterior, stream
 from wavecred.wavelets.arrays import Array
-
-_COUNT_EVERY_EXIT = 1e9  # as the steps' memory, which is safe however smooth the draws are
 
 
 def check_level(level: float) -> float:
@@ -45,7 +43,7 @@ def simultaneous_critical_value(posterior: Posterior, level: float) -> float:
     if posterior.step_variance is None:
         return _from_draws(posterior.first_reading, level)
     neighbours = neighbour_correlations(posterior.variance, posterior.step_variance)
-    q = scan_threshold(neighbours, _COUNT_EVERY_EXIT, posterior.dof, level)
+    q = scan_threshold(neighbours, COUNT_EVERY_EXIT, posterior.dof, level)
     return q * float(np.sqrt(1 - 2 / posterior.dof))
 
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wavecred.bands.critical.scan import neighbour_correlations, scan_threshold
+from wavecred.bands.critical.scan import COUNT_EVERY_EXIT, neighbour_correlations, scan_threshold
 from wavecred.bands.features.draws import variances_from_draws
 from wavecred.bands.features.linear import Limits
-from wavecred.bands.features.rates import COUNT_EVERY_EXIT, Gradient
+from wavecred.bands.features.rates import Gradient
 from wavecred.bayes.noise.pooling import student
 from wavecred.bayes.posterior import Posterior
 from wavecred.wavelets.arrays import Array, Indices

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.ndimage import maximum_filter1d
 
-from wavecred.bands.critical.scan import neighbour_correlations, scan_threshold
+from wavecred.bands.critical.scan import COUNT_EVERY_EXIT, neighbour_correlations, scan_threshold
 from wavecred.bands.features.draws import variances_from_draws
 from wavecred.bands.features.wiggles import wiggle_variance, without_stairs
 from wavecred.bayes.derived import lagged_covariance
@@ -14,7 +14,6 @@ from wavecred.bayes.posterior import Posterior
 from wavecred.bayes.sampling.windows import running_mean
 from wavecred.wavelets.arrays import Array, Indices
 
-COUNT_EVERY_EXIT = 1e9  # as the steps' memory, which is safe however smooth the draws are
 _LEAST_STEP = 0.85  # of the median step nearby; the months of a year all pass
 _FARTHEST = 4  # samples to a neighbour
 _NEARBY = 15  # samples

@@ -21,7 +21,7 @@ def infer_phase_means(x: Array, y: Array, sigma: Array | float | None) -> Infere
     if sigma is None:
         noise = noise_between_periods(means)
     else:
-        ratio = _squares(means).sum() / max(np.sum(means.counts - 1), 1)
+        ratio = float(_squares(means).sum()) / max(x.size - means.x.size, 1)
         noise = Noise(means.sd * np.sqrt(max(ratio, 1)))
     row_sd = noise.sd * np.sqrt(means.counts)
     samples = Observations(means.x, means.y, noise, row_sd, np.zeros(0, dtype=int))
@@ -52,7 +52,7 @@ def _moderated(squares: Array, dofs: Array, counts: Array) -> Noise:
     spread = np.mean((ratios - 1) ** 2 - by_chance) / np.mean(1 + by_chance)
     if spread <= np.mean(by_chance) * np.sqrt(2 / ratios.size):  # within its own error
         return Noise(np.sqrt(pooled / counts), dof=float(dofs.sum()))
-    borrowed = max(2 / spread, 1)
+    borrowed = max(2 / float(spread), 1)
     variance = (squares + borrowed * pooled) / (dofs + borrowed)
     dof = float(np.clip(borrowed + dofs.mean(), _FEWEST_DOF, dofs.sum()))
     return Noise(np.sqrt(variance / counts), dof=dof, description="white, of a size for each phase")

@@ -224,7 +224,8 @@ def _drift(
 def _loudness(scores: Array, stretch: Indices, rounding: float) -> tuple[Array, float]:
     """Return the residuals' sd in each row's stretch over the usual one, and the usual one."""
     # Clipped, so that one glitch does not make its whole stretch loud.
-    sizes = np.minimum(np.abs(scores), _GLITCH**2 * max(np.median(np.abs(scores)), rounding))
+    sizes = np.abs(scores)
+    sizes = sizes.clip(max=_GLITCH**2 * max(float(np.median(sizes)), rounding))
     sizes = (np.bincount(stretch, np.sqrt(sizes)) / np.bincount(stretch)) ** 2
     sizes /= 0.676  # that of standard normals
     usual = max(float(np.median(sizes)), rounding)
