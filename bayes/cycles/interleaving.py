@@ -11,13 +11,14 @@ from wavecred.bayes.sampling.ties import average_ties
 from wavecred.wavelets.arrays import Array
 
 _FEWEST_STEPS = 10  # to a period; on fewer, the gaps between the tied phases would cost more
+_SHARP = 3.0  # sds of a row; where the curve bends more from step to step, it needs every phase
 _CROWDED = 1.5  # phases to a step
 _LAGS = 1, 8  # rows, over which the zigzag's likeness is summed
 _PLAIN = 4.0  # as a normal score, were the rows independent; neighbours' zigzags are not quite
 
 
 def gathered(x: Array, phase: Array, y: Array, period: float) -> tuple[Array, Array]:
-    """Return the phases and values; if they zigzag, slid to one of the phases in each step."""
+    """Return the phases and values; if they zigzag, slid to one phase in each smooth step."""
     phases, rank = np.unique(phase, return_inverse=True)
     steps = round(period / np.median(np.diff(np.unique(x))))
     if not _FEWEST_STEPS <= steps <= phases.size / _CROWDED:
@@ -32,7 +33,12 @@ def gathered(x: Array, phase: Array, y: Array, period: float) -> tuple[Array, Ar
     step = np.repeat(np.arange(first.size), counts)[rank]
     centres = phases[first + counts // 2]
     levels = np.bincount(step, y) / np.bincount(step)
-    return centres[step], y - _slopes(centres, levels, period)[step] * (phase - centres[step])
+    slid = y - _slopes(centres, levels, period)[step] * (phase - centres[step])
+    tied = average_ties(centres[step], slid, np.ones(y.size))
+    sd = np.sqrt(np.median(tied.scatter * tied.counts))
+    bends = np.roll(levels, 1) + np.roll(levels, -1) - 2 * levels
+    sharp = np.abs(bends)[step] > _SHARP * sd
+    return np.where(sharp, phase, centres[step]), np.where(sharp, y, slid)
 
 
 def _lasts(zigzag: Array) -> bool:

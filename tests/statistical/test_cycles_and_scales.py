@@ -69,6 +69,13 @@ def test_slow_noise_does_not_zigzag_where_the_period_is_no_whole_number(period, 
     assert np.median([band.upper - band.lower for band in bands]) < 4.5
 
 
+def test_an_edge_between_two_steps_is_covered_in_slow_noise():
+    rng, x = np.random.default_rng(7), np.arange(300.0)
+    noises = lfilter([0.6], [1, -0.8], rng.normal(size=(15, 350)))[:, 50:]
+    bands = [wc.fit(20.0 * (x % 12.42 > 5.31) + noise, period=12.42).band() for noise in noises]
+    assert_rate([band.contains(20.0 * (band.x > 5.31)) for band in bands], at_least=0.9)
+
+
 def test_white_noise_leaves_each_row_its_own_phase():
     rng, x = np.random.default_rng(6), np.arange(600.0)
     phase = x / 29.53
