@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from scipy.signal import butter, lfilter, savgol_coeffs, sawtooth
-from scipy.special import airy, expit, j0
+from scipy.special import airy, expit, gammainc, j0
 
 from wavecred.bayes.population.shapes import SUITE, midpoints, shape
 from wavecred.wavelets.arrays import Array
@@ -248,6 +248,12 @@ def _outbreak(n: int, rng: Generator) -> Data:
     return Data(rng.poisson(f * rng.gamma(10, 0.1, n)).astype(float), f, np.sqrt(f + f**2 / 10))
 
 
+def _histogram(n: int, rng: Generator) -> Data:
+    """Bin 60 waiting times, on a range that leaves most bins empty."""
+    f = 60 * np.diff(gammainc(6, np.linspace(0, 40, n + 1)))
+    return Data(rng.multinomial(60, f / f.sum()).astype(float), f, np.sqrt(f + 1 / 12))
+
+
 # From a number of points. Noise grows with the value.
 ASSAYS: dict[str, Callable[[int, Generator], Data]] = {
     "two-phase decay, 10%": _two_phase_decay,
@@ -255,6 +261,7 @@ ASSAYS: dict[str, Callable[[int, Generator], Data]] = {
     "power law, 15%": _power_law,
     "fading signal, 5%": _fading_signal,
     "overdispersed counts, 32%": _outbreak,
+    "a histogram of 60 values": _histogram,
 }
 
 

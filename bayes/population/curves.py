@@ -70,6 +70,13 @@ def simple(t: Array, rng: Generator) -> Array:
     return _scaled(f, _height(rng, 0.7, 40))
 
 
+def hump(t: Array, rng: Generator) -> Array:
+    """A peak of height 1 on nothing, perhaps lopsided, and as narrow as a histogram's can be."""
+    u = (t - rng.uniform(0.1, 0.9)) / log_uniform(rng, 0.5 / t.size, 0.2)
+    u = u / np.where(u > 0, log_uniform(rng, 1, 3), 1)
+    return np.exp(-(u**2) / 2) if rng.random() < 0.75 else 1 / (1 + u**2)
+
+
 def smooth(t: Array, rng: Generator) -> Array:
     """A few sines, or a Gaussian process with one derivative or more."""
     cycles = log_uniform(rng, 0.7, min(t.size / 12, 12))

@@ -29,7 +29,7 @@ NOISES = {
 _COLOURS = ("autoregressive", "smoothed", "slow", "ringing")
 _CORRELATED = (*_COLOURS, "resampled")
 _SIZES = ("drifting", "fading", "bursting", "counting", "proportional", "assay")
-GROWING = ("counting", "proportional", "assay")  # with the signal
+GROWING = ("counting", "proportional", "assay", "tally")  # with the signal
 _DIGITAL = {"counting", "rounded"}
 _SELDOM_IN_WHITE_NOISE = (curves.cycles, curves.waves, curves.multiplets)
 _SECOND_FEATURE = 0.35
@@ -43,6 +43,7 @@ _COLOURED_BY = 60  # points; on fewer, correlated noise is ever less often assum
 _FEW_POINTS = 26  # the length at which the next two weights are halved
 _ASSAYS, _CONTROLS = 30, 6  # among the noises; among the families, for flat curves
 _PLAIN_ASSAYS = 0.6  # the share that are simple curves, whatever family was drawn
+_TALLIES = 0.11  # the share that are a histogram's or a survey's low counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +73,8 @@ def draw(points: int, rng: Generator) -> Draw:
     flats = curves.FAMILIES[curves.flat] + _CONTROLS * few
     family = pick(rng, curves.FAMILIES | {curves.flat: flats})
     t = (np.arange(points) + 0.5) / points if x is None else x
+    if rng.random() < _TALLIES * few:
+        return _tally(x, t, pick(rng, {curves.hump: 5, curves.simple: 3, curves.lines: 2}), rng)
     rarity = min(points / _COLOURED_BY, 1) ** 2
     weights = NOISES | {kind: NOISES[kind] * rarity for kind in _CORRELATED}
     weights["assay"] = _ASSAYS * few
@@ -85,7 +88,7 @@ def draw(points: int, rng: Generator) -> Draw:
     size = next((name for name in _SIZES if name in features), "constant")
     if size == "assay" and rng.random() < _PLAIN_ASSAYS:
         family = curves.simple
-    f = family(t, rng) if rng.random() < 0.5 else family(1 - t[::-1], rng)[::-1]
+    f = _either_way(family, t, rng)
     if size == "assay":
         f, sd = noises.assay(f, rng)
     else:
@@ -116,6 +119,15 @@ def draw(points: int, rng: Generator) -> Draw:
         sd = np.sqrt(sd**2 + step**2 / 12)
     wild = bool(features & {"heavy", "glitches"})
     return Draw(x, y, f, sd, relative_sd, power, wild, family.__name__, kind)
+
+
+def _tally(x: Array | None, t: Array, family: curves.Family, rng: Generator) -> Draw:
+    y, f, sd = noises.tally(_either_way(family, t, rng), rng)
+    return Draw(x, y, f, sd, np.ones(t.size), None, False, family.__name__, "tally")
+
+
+def _either_way(family: curves.Family, t: Array, rng: Generator) -> Array:
+    return family(t, rng) if rng.random() < 0.5 else family(1 - t[::-1], rng)[::-1]
 
 
 def _tall(f: Array, t: Array, rng: Generator) -> Array:

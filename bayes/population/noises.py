@@ -122,6 +122,15 @@ def assay(f: Array, rng: Generator) -> tuple[Array, Array]:
     return level / (variation * spread ** (1 - power)), level**power
 
 
+def tally(f: Array, rng: Generator) -> tuple[Array, Array, Array]:
+    """Return counts of this shape on a low floor, now and then overdispersed; their mean and sd."""
+    height = (f - f.min()) / (np.ptp(f) + 1e-9)
+    mean = log_uniform(rng, 0.02, 6) + log_uniform(rng, 4, 250) * height
+    variation = log_uniform(rng, 0.05, 0.4) if rng.random() < 0.3 else 1e-3
+    counts = rng.poisson(mean * rng.gamma(variation**-2, variation**2, f.size))
+    return counts.astype(float), mean, np.sqrt(mean + (variation * mean) ** 2 + 1 / 12)
+
+
 def innovations(points: int, heavy: bool, rng: Generator) -> Array:
     """Draw independent values of variance 1: normal, or else Student's."""
     if not heavy:

@@ -38,6 +38,7 @@ _PRICES = (6.0, 4.6, 3.3, 3.8, 7.0, 9.5)  # of a miss in each group, against the
 # Factors on those prices. They are high for the families whose faint features are easily dropped.
 _FAMILY_PRICES = {"echoes": 2.4, "flawed": 2.4, "transients": 2.3, "rippled": 1.6, "weak": 2.4}
 _FAMILY_PRICES |= {"steps": 1.5, "humming": 1.2, "cusps": 3.0, "lines": 1.1, "mixed": 0.8}
+_FAMILY_PRICES |= {"hump": 1.2}
 _OTHER_FAMILIES = 0.55
 _NARROW = 0.3  # in sds of the noise; to make a band narrower still gains the user little
 _SLOPE_RATIO = 1.6  # of the draws' slope to its real error, above which more is a fault
@@ -196,7 +197,7 @@ class Loss:
             # Bounded, since some things cannot be told apart at any width worth having.
             for name, allowed, least, most in (
                 ("all", usual, -0.2, 0.1),
-                (noise, _MISSES_IN_ASSAYS if noise == "assay" else own, -0.25, 1.0),
+                (noise, _MISSES_IN_ASSAYS if noise in ("assay", "tally") else own, -0.25, 1.0),
             ):
                 price = self.log_prices[length, name] + rate * (miss - allowed) * (self.steps > 300)
                 self.log_prices[length, name] = min(max(price, least), most)

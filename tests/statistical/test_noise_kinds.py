@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from rates import assert_rate
 from scipy.signal import savgol_coeffs
+from scipy.special import ndtr
 
 import wavecred as wc
 from wavecred.bayes.population.shapes import shape
@@ -238,3 +239,10 @@ def test_glitches_are_covered_beside_an_end_a_jump_or_each_other(rows):
     assert_rate(held, at_least=0.9)
     if rows in ([2], [147], [220]):  # the others may as well be signal, and are only allowed for
         assert_rate(found, at_least=0.7)
+
+
+@pytest.mark.parametrize("bins", [12, 20])
+def test_a_histogram_with_few_filled_bins(bins):
+    rng, shares = np.random.default_rng(bins), np.diff(ndtr(np.linspace(-7, 10, bins + 1)))
+    histograms = rng.multinomial(40, shares / shares.sum(), size=100)
+    assert_rate([wc.fit(y).band().contains(40 * shares) for y in histograms], at_least=0.9)

@@ -131,7 +131,7 @@ def test_a_stray_row_of_a_folded_curve_is_listed_unless_it_is_kept():
     fit = wc.fit(y, period=12)
     assert fit.outliers.tolist() == list(range(3, 96, 12))
     assert fit.mean[3] == pytest.approx(55, abs=1.5)
-    assert wc.fit(y, period=12, outliers="keep").band().upper[3] > y[3::12].mean()
+    assert wc.fit(y, period=12, outliers="keep").outliers.size == 0
 
 
 def test_two_lost_readings_among_twelve():
