@@ -122,7 +122,9 @@ class Adaptive:
             return posterior
         if uneven(noise.sd):
             posterior = self._weighted(y, noise, posterior)
-        if (noise.from_ties or np.isinf(noise.dof)) and _wider_than_data(posterior, noise):
+        # Uneven error bars may be small by chance, which only a smoothed band survives.
+        trusted = noise.from_ties or (np.isinf(noise.dof) and not uneven(noise.sd))
+        if trusted and _wider_than_data(posterior, noise):
             words = "flat: the data themselves give the narrower band"
             return Unsmoothed(y, noise.sd**2, noise.dof, words)
         return posterior
