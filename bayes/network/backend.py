@@ -74,9 +74,6 @@ class Backend:
 
 
 NUMPY = Backend()
-# glibc hands back freed memory beyond twice the largest block that it has seen freed, and each step
-# then pays to map it again. This block is never touched, and saves long fits a tenth of their time.
-np.empty(2**24, np.uint8)
 
 
 @cache

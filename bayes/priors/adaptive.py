@@ -82,7 +82,7 @@ class AdaptivePosterior(PosteriorDefaults):
 
     @cached_property
     def _line_numbers(self) -> Indices:
-        return np.cumsum(np.diff(self.line_sds > 0, prepend=False))
+        return np.cumsum(np.diff(self.line_sds > 0, prepend=False), dtype=np.int32)
 
     @cached_property
     def _nearest(self) -> list[Array]:
