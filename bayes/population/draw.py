@@ -40,7 +40,7 @@ _SPECKLED, _SPECKLED_BY = 0.4, 4000  # the share of curves, from so many points 
 _COLOURED_BY = 60  # points; on fewer, correlated noise is ever less often assumed
 # Curves of few points mostly come from assays, whose error is a share of the value. So few points
 # seldom show that, and the prior has to expect it.
-_FEW_POINTS = 26  # the length at which the next two weights are halved
+_FEW_POINTS = 26  # the length at which assays, controls and tallies are halved
 _ASSAYS, _CONTROLS = 30, 6  # among the noises; among the families, for flat curves
 _PLAIN_ASSAYS = 0.6  # the share that are simple curves, whatever family was drawn
 _TALLIES = 0.11  # the share that are a histogram's or a survey's low counts

@@ -70,6 +70,7 @@ def constant(f: Array, rng: Generator) -> Array:
 def drifting(f: Array, rng: Generator) -> Array:
     """A size that slopes, bends or steps along x, seldom over as many as six decades."""
     t, kind = np.linspace(0, 1, f.size), rng.random()
+    shape: Array
     if kind < 0.25:
         shape = t
     elif kind < 0.55:
@@ -79,7 +80,7 @@ def drifting(f: Array, rng: Generator) -> Array:
         sharpness = log_uniform(rng, 8, 100)
         shape = expit((t - start) * sharpness) - rng.random() * expit((t - end) * sharpness / 3)
     ratio = log_uniform(rng, 2, 30 if rng.random() < 0.85 else min(f.size**2, 2e6))
-    shape = (shape - shape.min()) / (np.ptp(shape) + 1e-9)
+    shape = _from_0_to_1(shape)
     shape = 1 - shape if rng.random() < 0.5 else shape
     # A curve is as often scaled to its quiet part as to its loud one.
     return np.asarray(ratio ** (shape - rng.random() * min(1, 4 / np.log(ratio))))
@@ -113,9 +114,13 @@ def proportional(f: Array, rng: Generator) -> Array:
     return np.asarray(1 + (f - f.min()) * log_uniform(rng, 0.005, 0.15))
 
 
+def _from_0_to_1(f: Array) -> Array:
+    return np.asarray((f - f.min()) / (np.ptp(f) + 1e-9))
+
+
 def assay(f: Array, rng: Generator) -> tuple[Array, Array]:
     """Return a positive curve of this shape or with it as its log, and an sd that follows it."""
-    spread, height = log_uniform(rng, 3, 300), (f - f.min()) / (np.ptp(f) + 1e-9)
+    spread, height = log_uniform(rng, 3, 300), _from_0_to_1(f)
     level = spread**height if rng.random() < 0.35 else 1 + (spread - 1) * height
     power = 1 if rng.random() < 0.7 else rng.uniform(0.5, 1)
     variation = log_uniform(rng, 0.025, 0.35)  # at the top
@@ -124,8 +129,7 @@ def assay(f: Array, rng: Generator) -> tuple[Array, Array]:
 
 def tally(f: Array, rng: Generator) -> tuple[Array, Array, Array]:
     """Return counts of this shape on a low floor, now and then overdispersed; their mean and sd."""
-    height = (f - f.min()) / (np.ptp(f) + 1e-9)
-    mean = log_uniform(rng, 0.02, 6) + log_uniform(rng, 4, 250) * height
+    mean = log_uniform(rng, 0.02, 6) + log_uniform(rng, 4, 250) * _from_0_to_1(f)
     variation = log_uniform(rng, 0.05, 0.4) if rng.random() < 0.3 else 1e-3
     counts = rng.poisson(mean * rng.gamma(variation**-2, variation**2, f.size))
     return counts.astype(float), mean, np.sqrt(mean + (variation * mean) ** 2 + 1 / 12)
