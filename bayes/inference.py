@@ -71,7 +71,7 @@ class Inference(Immutable):
         data, same = self.samples, np.array_equal(where, self.posterior_x)
         points = where if same else np.union1d(where, self.posterior_x)
         posterior = interpolate(self.posterior, self.posterior_x, points)
-        spanned = data.outliers[np.isin(data.x[data.outliers], points)]
+        spanned = data.outliers[np.isin(data.x[data.outliers], points, assume_unique=True)]
         if self.spans_outliers and spanned.size:
             at = np.searchsorted(points, data.x[spanned])
             posterior = TwoReadings(posterior, at, data.y[spanned], data.noise.sd[spanned])

@@ -6,7 +6,7 @@ the whole transform costs four plain ones. Lists of levels run from fine to coar
 axes are batches.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 
 import numpy as np
@@ -73,12 +73,13 @@ class Frame:
         """Average `values` under each coefficient, with weights close to ψ²."""
         return self._cascade(self._mirrored(values), _squared_bank(SPREADING_WAVELET))
 
-    def synthesise(self, levels: list[Array], wavelet: str) -> Array:
-        """Invert `analyse` in every basis, and average."""
-        curve = levels[-1]
+    def synthesise(self, coarsest_first: Iterable[Array], wavelet: str) -> Array:
+        """Invert `analyse` in every basis, and average. It takes the levels one at a time."""
+        levels = iter(coarsest_first)
+        curve = next(levels)
         for level in reversed(range(self.depth)):
-            finer = pywt.idwt(curve, levels[level], _bank(wavelet), "periodization")
-            curve = _unbranch(finer, min(1 << level, SHIFTS))
+            curve = pywt.idwt(curve, next(levels), _bank(wavelet), "periodization")
+            curve = _unbranch(curve, min(1 << level, SHIFTS))
         return curve[..., 0, : self.points]
 
     def synthesis_adjoint(self, samples: Array, wavelet: str) -> Iterator[Array]:
@@ -95,7 +96,7 @@ class Frame:
             * np.asarray(sd * np.sqrt(min(scale, SHIFTS)), dtype=np.float32)
             for sd, scale in zip(sds, self.scales, strict=True)
         ]
-        return self.synthesise(levels, SPREADING_WAVELET)
+        return self.synthesise(reversed(levels), SPREADING_WAVELET)
 
     def reach(self, level: int) -> Indices:
         """Return the columns that touch the data, in the order that `kernels` slides over."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, reduce
 from importlib.resources import files
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -34,18 +34,24 @@ class Backend:
         return values.clip(_FLOOR, _CEILING, out=values)
 
     def product_of_halves(self, values: Tensor) -> Tensor:
-        half = values.shape[2] // 2
-        return values[..., :half] * values[..., half:]
+        """Multiply the channels' two halves. One flat product is quicker, though half is waste."""
+        half, flat, products = values.shape[2] // 2, values.ravel(), np.empty(values.size, "f")
+        np.multiply(flat[:-half], flat[half:], out=products[:-half])
+        return products.reshape(values.shape)[..., :half]
 
     def node_mean(self, values: Tensor) -> Tensor:
         """Average (batch, nodes, channels) over the nodes, and keep that axis."""
         return np.full((1, values.shape[1]), 1 / values.shape[1], np.float32) @ values
 
-    def joined(self, blocks: Iterator[Tensor], size: int) -> Tensor:
-        """Concatenate blocks of nodes, without holding them all."""
-        first = next(blocks)
-        whole, start = np.empty((len(first), size, first.shape[2]), first.dtype), 0
-        for block in chain([first], blocks):
+    def joined(self, blocks: Iterator[Tensor], size: int, spare: Tensor) -> Tensor:
+        """Concatenate blocks of nodes, without holding them all; over `spare`, unless it is None.
+
+        A block is stored only once the next is made, since that may read `spare` beside it.
+        """
+        whole, start = spare, 0
+        for block, _ in pairwise(chain(blocks, [None])):
+            if whole is None:
+                whole = np.empty((len(block), size, block.shape[2]), block.dtype)
             whole[:, start : (start := start + block.shape[1])] = block
         return whole
 

@@ -93,9 +93,9 @@ def run(weights: Weights, tree: Tiers, inputs: Iterable[Inputs], on: Backend) ->
         context = on.rectified(context)
         gates = cells.layer(f"{room}.down_gates", context)
         setting = _Setting(context @ weights[f"{room}.context_back"], gates)
-        down = partial(cells.down, room, states.pop(), state, setting)
-        state = in_blocks(down, tree.sizes[tier], on)
-        del down  # with it go the largest arrays
+        down = partial(cells.down, room, states[-1], state, setting)
+        state = in_blocks(down, tree.sizes[tier], on, spare=states.pop())
+        del down  # with it go the parents' states
         means[tier] = on.node_mean(state)
         nodes.append(cells.layer(f"{room}.node_out", state))
         tiers.append(cells.layer(f"{room}.tier_out", means[tier]))
@@ -103,15 +103,20 @@ def run(weights: Weights, tree: Tiers, inputs: Iterable[Inputs], on: Backend) ->
     return Outputs(nodes[::-1], tiers[::-1], cells.layer("curve_out", on.rectified(whole))[:, 0])
 
 
-def in_blocks(function: Callable[[slice], Tensor], size: int, on: Backend) -> Tensor:
-    """Join a function's values on slices of the nodes. It may look one node each way."""
+def in_blocks(
+    function: Callable[[slice], Tensor], size: int, on: Backend, spare: Tensor = None
+) -> Tensor:
+    """Join a function's values on slices of the nodes. It may look one node each way.
+
+    The values may overwrite a `spare` array of their shape, even one that the function reads.
+    """
     if size <= _BLOCK:
         return function(slice(0, size))
     blocks = (
         function(slice(max(start - 1, 0), min(start + _BLOCK + 1, size)))[:, min(start, 1) :]
         for start in range(0, size, _BLOCK)
     )
-    return on.joined((block[:, :_BLOCK] for block in blocks), size)
+    return on.joined((block[:, :_BLOCK] for block in blocks), size, spare)
 
 
 class _Setting(NamedTuple):

@@ -5,7 +5,7 @@ level. Node i lies i scales from the start of the data, and the nodes beyond the
 to the mirror images, follow those over the data. Arrays are (batch, nodes, channels).
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
 import numpy as np
@@ -57,18 +57,21 @@ class Tiers:
             tier[:, 1:], tier[:, 0] = by_column[:, :-1], by_column[:, -1]
         return into
 
-    def unpack(self, packed: list[Array], place: int) -> list[Array]:
-        """Undo `pack`, with zero for the scaling coefficients."""
-        levels = []
-        for level in range(self.frame.depth):
+    def unpack(self, packed: list[Array], place: int) -> Iterator[Array]:
+        """Undo `pack` for `Frame.synthesise`, with zero for the scaling coefficients.
+
+        The levels are doubles, on which PyWavelets is faster.
+        """
+        for level in reversed(range(self.frame.depth)):
             tier = packed[max(level - 1, 0)][..., _channels(level, place)]
             by_column = tier.reshape(len(tier), -1, min(2 << level, SHIFTS)).swapaxes(1, 2)
             first = by_column.shape[2] // tier.shape[1]
-            details = np.empty(by_column.shape, np.float32)
-            details[..., :-first], details[..., -first:] = np.split(by_column, [first], 2)[::-1]
-            levels.append(details)
-        # With these doubles PyWavelets turns each level to doubles, on which it is faster.
-        return [*levels, np.zeros(levels[-1].shape)]
+            details = np.empty(by_column.shape)
+            details[..., :-first] = by_column[..., first:]
+            details[..., -first:] = by_column[..., :first]
+            if level == self.frame.depth - 1:
+                yield np.zeros(details.shape)
+            yield details
 
     def by_node(self, values: list[Array]) -> Array:
         """Group arrays (batch, points) into channels of tier 0."""

@@ -50,7 +50,8 @@ def overlooked_ripples(residuals: Array, correlation: Array) -> Array:
     size = prev_fast_len(points, real=True)
     while size >= _SHORTEST_FRAME:
         taper, starts = _frames(points, size)
-        power = np.abs(rfft(sliding_window_view(residuals, size)[starts] * taper)[:, 1:]) ** 2
+        transform = rfft(sliding_window_view(residuals, size)[starts] * taper)
+        power = (transform.real**2 + transform.imag**2)[:, 1:]
         power[:, -1] /= 2  # the last ordinate may be real, with twice the tail
         if power.max() > threshold:
             excess = power / (threshold * _noise_power(correlation, taper))

@@ -28,8 +28,10 @@ def off_scale(y: Array) -> Mask:
 
     None is marked if two neighbours differ, as on a line, or a run is long, as on a clipped pulse.
     """
-    distance = np.abs(y - np.median(y))
     count = y.size // _FEW + 1
+    if np.count_nonzero(np.abs(np.diff(y)) > 2 * np.ptp(y) / _OFF_SCALE) > 2 * count:
+        return np.zeros(y.size, dtype=bool)  # more steps show on the whole range than a few make
+    distance = np.abs(y - np.median(y))
     largest = np.sort(np.partition(distance, -count)[-count:])
     apart = (largest[1:] > _OFF_SCALE * largest[:-1]) & (largest[:-1] > 0)
     marked = distance >= largest[1:].min(where=apart, initial=np.inf)

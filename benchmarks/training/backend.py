@@ -37,7 +37,7 @@ class Torch(Backend):
     def node_mean(self, values: Tensor) -> Tensor:
         return values.mean(1, keepdim=True)
 
-    def joined(self, blocks: Iterator[Tensor], size: int) -> Tensor:
+    def joined(self, blocks: Iterator[Tensor], size: int, spare: Tensor | None) -> Tensor:
         return torch.cat(list(blocks), 1)
 
     def windows(self, values: Tensor, width: int) -> Tensor:

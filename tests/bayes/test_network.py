@@ -42,8 +42,9 @@ def test_the_shipped_weights_fit_the_networks(file, module):
 def test_packing_loses_nothing(points):
     tree = Tiers(points)
     levels = list(tree.frame.analyse(curves(points, 2), "sym4"))
-    unpacked = tree.unpack(tree.pack(levels, tree.empty(2, 3), 1), 1)
-    for level, back in zip(levels[:-1], unpacked, strict=False):
+    scaling, *details = tree.unpack(tree.pack(levels, tree.empty(2, 3), 1), 1)
+    assert not scaling.any()
+    for level, back in zip(levels[:-1], details[::-1], strict=True):
         np.testing.assert_allclose(back, level, rtol=1e-6)
 
 

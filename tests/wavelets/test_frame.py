@@ -14,7 +14,7 @@ from wavecred.wavelets.frame import SPREADING_WAVELET, Frame, level_gains
 def test_round_trip(points, wavelet):
     y, frame = np.random.default_rng(points).normal(size=(2, points)), Frame(points)
     levels = list(frame.analyse(y, wavelet))
-    np.testing.assert_allclose(frame.synthesise(levels, wavelet), y, atol=1e-9)
+    np.testing.assert_allclose(frame.synthesise(levels[::-1], wavelet), y, atol=1e-9)
 
 
 @pytest.mark.parametrize("points", [6, 23, 130])
@@ -24,7 +24,7 @@ def test_the_adjoint_is_the_transpose(points):
     back = list(frame.synthesis_adjoint(y, "sym8"))
     levels = [rng.normal(size=level.shape) for level in back]
     products = sum(np.vdot(a, b) for a, b in zip(back, levels, strict=True))
-    assert frame.synthesise(levels, "sym8") @ y == pytest.approx(products)
+    assert frame.synthesise(levels[::-1], "sym8") @ y == pytest.approx(products)
 
 
 @pytest.mark.parametrize("points", [6, 16, 23, 75, 130])
@@ -37,7 +37,7 @@ def test_kernels_give_the_covariance_of_the_synthesis(points):
         np.eye(edges[-1])[:, a:b].reshape(-1, *shape) * np.sqrt(v * shape[0])
         for a, b, shape, v in zip(edges, edges[1:], shapes, variances, strict=False)
     ]
-    dense = tree.frame.synthesise(units, SPREADING_WAVELET)
+    dense = tree.frame.synthesise(units[::-1], SPREADING_WAVELET)
     for lag in (0, 1, 3):
         computed = tree.covariances(variances, tree.frame.kernels(lag), NUMPY)[0, : points - lag]
         np.testing.assert_allclose(computed, np.diagonal(dense.T @ dense, lag), atol=1e-12)
