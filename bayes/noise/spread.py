@@ -82,12 +82,15 @@ def split(spread: Spread) -> tuple[Noise, Spread]:
         usual = [np.median(relative[level]) / relative[level].mean() for level in range(followed)]
         spectrum *= np.pad(np.minimum(usual, 1), (0, len(gains) - followed), "edge") @ gains
 
-    for level, local in relative.items():
-        ratio = local / (gains[level] ** 2 @ spectrum / points)
+    # The prior allows for the floor in every octave, so only what exceeds it is shared.
+    for level, band in enumerate(bands):
+        ratio = relative.get(level, energies[level].mean() / size.mean())
+        ratio = ratio / (gains[level] ** 2 @ spectrum / points)
         # Chance alone puts a whole octave a little over the floor.
-        if variance_score(np.median(ratio), dofs[level]) < 2 or level < followed:
+        by_chance = level in relative and variance_score(np.median(ratio), dofs[level]) < 2
+        if by_chance or level < followed:
             ratio /= max(np.median(ratio), 1)
-        bands[level] *= np.sqrt(1 - 1 / np.maximum(ratio, 1))
+        band *= np.sqrt(1 - 1 / np.maximum(ratio, 1))
     dof = min(1 / float(np.mean(1 / known)), dofs[followed - 1] if np.ptp(spectrum) else np.inf)
     return stationary_noise(np.sqrt(size), spectrum, dof), Spread(
         sum(bands[1:], bands[0]), spread.dof

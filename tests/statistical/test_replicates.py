@@ -37,6 +37,14 @@ def test_a_mean_and_its_questions(count):
         assert_rate(outcomes, at_least=0.94)
 
 
+def test_curves_that_differ_by_white_noise_alone_cost_little_width():
+    cheap = []
+    for rows in F + np.random.default_rng(0).normal(size=(15, 3, X.size)):
+        band, alone = wc.fit_replicates(rows).band(), wc.fit(rows.mean(axis=0)).band()
+        cheap.append(np.mean(band.upper - band.lower) < 1.65 * np.mean(alone.upper - alone.lower))
+    assert_rate(cheap, at_least=0.85)
+
+
 def test_a_peaks_height_counts_the_gains():
     rng, held = np.random.default_rng(0), []
     for _ in range(25):
