@@ -21,7 +21,7 @@ _LEAST_SCORE, _RAMP = 4.0, 0.5
 # A line's sd around such a mean, as a share of it: a Lorentzian, the widest of the usual shapes.
 _LINE = 0.5 / (1 + (np.arange(-24, 25) / 2.5) ** 2)
 _SHORTEST_FRAME, _FRAME_STEP = 24, 4  # in points; the ratio of one frame length to the next
-_SURPRISE = 4.5  # beyond log(points), so that noise alone passes it in a few curves of a hundred
+_SURPRISE = 6.0  # beyond log(points), so that noise alone passes it in about one curve of a hundred
 _RIPPLE = 0.4  # the sd that is allowed, as a share of a ripple's amplitude
 
 

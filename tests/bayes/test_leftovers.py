@@ -45,4 +45,4 @@ def test_noise_of_the_stated_colour_seldom_passes_for_a_ripple(points, smoothing
     white = np.random.default_rng(3).normal(size=(150, points + smoothing - 1))
     noise = [np.convolve(row, np.ones(smoothing) / smoothing**0.5, "valid") for row in white]
     correlation = 1 - np.arange(smoothing) / smoothing
-    assert_rate([overlooked_ripples(row, correlation).any() for row in noise], at_most=0.06)
+    assert_rate([overlooked_ripples(row, correlation).any() for row in noise], at_most=0.02)
