@@ -13,9 +13,10 @@ from wavecred.bayes.cycles.circle import Infer, Sigma, infer_on_circle
 from wavecred.bayes.cycles.combined import Combined, Term
 from wavecred.bayes.cycles.harmonics import harmonic_modes, harmonic_power
 from wavecred.bayes.cycles.phases import Folding
-from wavecred.bayes.cycles.pilot import pilot_split
+from wavecred.bayes.cycles.pilot import Pilot, pilot_split
 from wavecred.bayes.derived import Derived
 from wavecred.bayes.inference import Inference
+from wavecred.bayes.sampling.observations import Observations
 from wavecred.wavelets.arrays import Array
 
 FEWEST_PERIODS = 2
@@ -43,12 +44,7 @@ def infer_seasons(
     infer_trend: Infer, infer_cycle: Infer, folding: Folding, x: Array, y: Array, sigma: Sigma
 ) -> Seasons:
     """Return the split of finite rows in any order."""
-    if folding.periods < FEWEST_PERIODS - 0.01 or folding.x.size < _FEWEST_ROWS:
-        raise ValueError(
-            f"telling a cycle from a trend needs {FEWEST_PERIODS} or more seasons and "
-            f"{_FEWEST_ROWS} or more x, not {folding.periods:.2g} and {folding.x.size}"
-        )
-    folding.require_cycle()
+    _require_seasons(folding)
     order = np.lexsort((y, x))
     x, y, phase = x[order], y[order], folding.at(x[order])
     sigma = sigma[order] if isinstance(sigma, np.ndarray) else sigma
@@ -67,26 +63,19 @@ def infer_seasons(
     seasonal = pilot.gain * (shape - level) + pilot.shifted
     line = infer_trend(x, y - seasonal, sigma)
 
-    # Each fit has taken some of the noise that the other reads, though none that disturbs it.
-    leverage = float(np.sum(circle.posterior.variance) / np.mean(circle.samples.noise.sd**2))
-    spent = min(leverage, phases.size, x.size / 2)
     trend_spread, cycle_spread = (
-        1.0 if sigma is not None else np.sqrt(rows / max(rows - used, 1))
-        for rows, used in ((x.size, spent), (x.size - spent, pilot.parameters - 1))
+        (1.0, 1.0) if sigma is not None else _spreads(circle, pilot, phases)
     )
-    trend_law = partial(_part, line, trend_spread, 0.0, _Modes(x, pilot.trend_modes))
-    cycle_modes = _Modes(phases, pilot.cycle_modes[:, first], folding.period)
-    cycle_law = partial(_part, circle, cycle_spread, -level, cycle_modes)
     noise = replace(line.samples.noise, sd=trend_spread * line.samples.noise.sd)
     samples = replace(line.samples, noise=noise, row_sd=trend_spread * line.samples.row_sd)
-    trend = Derived.like(line, samples, line.posterior_x, trend_law)
+    trend = _part(line, samples, trend_spread, _Modes(x, pilot.trend_modes))
     # The trend follows a plain error of the cycle, as a step within a few periods causes.
     followed = (excess - _FOLLOWED * harmonic_power(noise, folding.periods)).clip(0)
     modes = np.vstack([pilot.trend_modes, harmonic_modes(phase / folding.period, followed)[1:]])
-    trend_law = partial(_part, line, trend_spread, 0.0, _Modes(x, modes))
-    trend_alone = Derived.like(line, samples, line.posterior_x, trend_law)
+    trend_alone = _part(line, samples, trend_spread, _Modes(x, modes))
     centred = replace(circle.samples, y=circle.samples.y - level)
-    cycle = Derived.like(circle, centred, circle.posterior_x, cycle_law)
+    cycle_modes = _Modes(phases, pilot.cycle_modes[:, first], folding.period)
+    cycle = _part(circle, centred, cycle_spread, cycle_modes, -level)
 
     drifts = _Modes(x, np.vstack([pilot.gain, pilot.shifted, pilot.drift_modes]))
     restored = replace(samples, y=samples.y + np.interp(samples.x, x, seasonal))
@@ -117,8 +106,36 @@ class _Modes:
         return np.array([np.interp(points, self.x, row, period=self.period) for row in self.values])
 
 
+def _require_seasons(folding: Folding) -> None:
+    if folding.periods < FEWEST_PERIODS - 0.01 or folding.x.size < _FEWEST_ROWS:
+        raise ValueError(
+            f"telling a cycle from a trend needs {FEWEST_PERIODS} or more seasons and "
+            f"{_FEWEST_ROWS} or more x, not {folding.periods:.2g} and {folding.x.size}"
+        )
+    folding.require_cycle()
+
+
+def _spreads(circle: Inference, pilot: Pilot, phases: Array) -> tuple[float, float]:
+    """Return factors on the trend's and the cycle's sds.
+
+    Each fit has taken some of the noise that the other reads, though none that disturbs it.
+    """
+    rows = pilot.trend.size
+    leverage = float(np.sum(circle.posterior.variance) / np.mean(circle.samples.noise.sd**2))
+    left = rows - min(leverage, phases.size, rows / 2)
+    return (rows / left) ** 0.5, (left / max(left - pilot.parameters + 1, 1)) ** 0.5
+
+
 def _part(
-    source: Inference, spread: float, offset: float, modes: _Modes, points: Array
+    source: Inference, samples: Observations, spread: float, modes: _Modes, offset: float = 0.0
+) -> Derived:
+    """Return `source` with its deviations times `spread`, and with further `modes` of error."""
+    law = partial(_law_of_part, source, spread, modes, offset)
+    return Derived.like(source, samples, source.posterior_x, law)
+
+
+def _law_of_part(
+    source: Inference, spread: float, modes: _Modes, offset: float, points: Array
 ) -> Combined:
     words = source.posterior.description, source.posterior.assumption
     return Combined((Term.of(source, points, 1, spread),), modes.at(points), *words, offset)

@@ -48,10 +48,9 @@ class Backend:
 
         A block is stored only once the next is made, since that may read `spare` beside it.
         """
-        whole, start = spare, 0
-        for block, _ in pairwise(chain(blocks, [None])):
-            if whole is None:
-                whole = np.empty((len(block), size, block.shape[2]), block.dtype)
+        first, start = next(blocks), 0
+        whole = np.empty((len(first), size, first.shape[2]), "f") if spare is None else spare
+        for block, _ in pairwise(chain([first], blocks, [first])):
             whole[:, start : (start := start + block.shape[1])] = block
         return whole
 
