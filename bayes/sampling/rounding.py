@@ -9,6 +9,7 @@ from wavecred.wavelets.arrays import Array
 _PRECISION = 1e-14  # values this close, relative to the largest, differ only as floats round
 _EXACT, _PRINTED = 0.01, 0.2  # in steps: how far from a whole number of them a gap may be
 _FEW_STEPS = 3.5  # over more of them, the doubt about a printed step adds up
+_MOST_GAPS, _SUBTRACTIONS = 256, 3
 _WINDOW = 9
 _DITHERED, _STUCK = 0.1, 0.6  # shares of the values nearby that repeat the one before
 _FEWEST_LEVELS = 3  # with repeats, for a scale to be no chance
@@ -28,7 +29,20 @@ def rounding_step(y: Array) -> float:
     step = float(distinct[distinct < (1 + 2.5 * _PRINTED) * step].mean())
     near = distinct[distinct < _FEW_STEPS * step]
     crowded = 2 * near.size > distinct.size and 3 * distinct.size < 2 * gaps.size
-    return step if crowded and _are_whole(near / step, _PRINTED) else 0.0
+    if crowded and _are_whole(near / step, _PRINTED):
+        return step
+    return _common_divisor(distinct, _PRECISION * float(np.abs(y).max()))
+
+
+def _common_divisor(gaps: Array, error: float) -> float:
+    """Return a step that no gap is as small as, as on a steep curve, by Euclid's subtraction."""
+    some = gaps[:: 1 + gaps.size // _MOST_GAPS]
+    for _ in range(_SUBTRACTIONS):
+        some = np.diff(np.sort(some), prepend=0)
+        some = some[some > error]
+        if some.size and _are_whole(gaps / some.min(), _EXACT):
+            return float(some.min())
+    return 0.0
 
 
 def coarser_steps(y: Array, step: float) -> Array:

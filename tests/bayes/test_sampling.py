@@ -19,6 +19,14 @@ def test_the_rounding_step_is_found_in_any_units():
     assert rounding_step(F + NOISE) == rounding_step(1e9 * (X > 200) + NOISE) == 0
 
 
+@pytest.mark.parametrize("rise", [2.5, 6, 120])
+def test_a_steep_rounded_ramp_is_not_taken_for_interpolated(rise):
+    y = 7 + 0.1 * np.round(rise * (X + X**2 / 1500) + 0.2 * NOISE)
+    assert rounding_step(y) == pytest.approx(0.1)
+    band = wc.fit(y).band()
+    assert np.mean(band.upper - band.lower) < 0.1
+
+
 @pytest.mark.parametrize("sd", [0.25, 0.5, 2])
 def test_rounding_does_not_collapse_the_noise(sd):
     ratio = np.median(wc.fit(np.round(F + sd * NOISE)).sigma) / np.hypot(sd, 12**-0.5)
