@@ -19,7 +19,7 @@ from wavecred.bayes.sampling.recording import clipping_doubt, coarse_doubt, timi
 from wavecred.bayes.sampling.ties import Means
 from wavecred.bayes.sampling.unmeasured import is_a_formula
 from wavecred.bayes.screening import Screened, screen
-from wavecred.bayes.shared import Unsmoothed, with_texture
+from wavecred.bayes.shared import Unsmoothed, narrower, with_texture
 from wavecred.bayes.tied import Verdict, borne_out, weigh_ties
 from wavecred.wavelets.arrays import Array, Mask
 
@@ -142,9 +142,12 @@ def _posterior(
         if verdict.unsmoothed
         else samples.posterior(noise, glitches)
     )
-    if verdict.texture is None:
+    if verdict.texture is not None:
+        calm = np.where(glitches, posterior.mean, y)
+        posterior = with_texture(posterior, calm, noise.sd, verdict.texture)
+    if verdict.doses is None:
         return posterior
-    return with_texture(posterior, np.where(glitches, posterior.mean, y), noise.sd, verdict.texture)
+    return narrower(posterior, Unsmoothed(y, verdict.doses.sd**2, verdict.doses.dof))
 
 
 def _as_recorded(

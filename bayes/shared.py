@@ -145,6 +145,24 @@ def breadth(reach: Array) -> float:
     return float(np.log(reach).mean() + np.log(reach.mean()))
 
 
+def narrower(*posteriors: FittedPosterior) -> FittedPosterior:
+    """Return the posterior whose usual band has the least `breadth`."""
+    return min(
+        posteriors, key=lambda p: breadth(_field(p).threshold(USUAL_LEVEL) * np.sqrt(p.variance))
+    )
+
+
+def _steps(posterior: FittedPosterior) -> Array:
+    steps, variance = posterior.step_variance, posterior.variance
+    return variance[1:] + variance[:-1] if steps is None else steps
+
+
+def _field(posterior: FittedPosterior) -> Field:
+    variance = posterior.variance
+    arcs = arc_steps(variance, (variance[1:] + variance[:-1] - _steps(posterior)) / 2)
+    return Field(float(arcs.sum()), variance.size, posterior.dof)
+
+
 def _squared_correlations(spread: Spread, weights: Array) -> tuple[Array, Array]:
     """Return some lags, and the mean squared correlation at each."""
     dof, points = spread.dof, weights.size
@@ -244,7 +262,7 @@ class WithShared(PosteriorDefaults):
     def step_variance(self) -> Array:
         inner, shared = self._weights
         steps = Spread(np.diff(self.shared.rows), self.shared.dof).variance
-        return inner * self._inner_steps + shared * steps
+        return inner * _steps(self.inner) + shared * steps
 
     def covariance(self, lag: int) -> Array | None:
         (inner, shared), own = self._weights, self.inner.covariance(lag)
@@ -278,15 +296,8 @@ class WithShared(PosteriorDefaults):
         return self.inner.sample(count, rng) + weights @ self.shared.rows
 
     @cached_property
-    def _inner_steps(self) -> Array:
-        steps, variance = self.inner.step_variance, self.inner.variance
-        return variance[1:] + variance[:-1] if steps is None else steps
-
-    @cached_property
     def _inner_field(self) -> Field:
-        variance = self.inner.variance
-        steps = arc_steps(variance, (variance[1:] + variance[:-1] - self._inner_steps) / 2)
-        return Field(float(steps.sum()), self.mean.size, self.inner.dof)
+        return _field(self.inner)
 
     @cached_property
     def _weights(self) -> tuple[float, float]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import fdtr, ndtri, polygamma
 
+from wavecred.bayes.noise.doses import dose_variances
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise.pooling import growing_variance, local_variance, nearby_mean
 from wavecred.bayes.noise.spread import Spread
@@ -21,11 +22,13 @@ from wavecred.bayes.shared import Field, WithShared, best_window
 from wavecred.wavelets.arrays import Array, Mask
 
 _READABLE = 10  # with fewer distinct x, roughness cannot be told from shape
+_MOST_DOSES = 24  # on more, smoothing nearly always narrows the band
 _READING_DOF = 1000.0  # the most that a reading of roughness is trusted: about 2% in sd
 # Normal scores of the scatter. Each verdict fades in over the next one, so that no band jumps.
 _COPIES, _SHARING = -2.0, 1.25
 _SPARSE_TIES = 2.0  # a further score is asked of rows that do not look like stacked curves
 _STACKED = 0.8  # the share of x that are tied, if the rows are curves stacked
+_TURNOVERS = 0.35, 0.6  # about the share of the subjects that is missing at random
 _NEAR_COPIES = 0.05  # scatter over roughness; rows that agree better have no noise of their own
 _COPYABLE = 16  # distinct x, from which on roughness is sooner noise than shape
 _PLAIN_BEND, _SHAPE_TURNS = 2.5**2, 2  # in variances; a peak or a dip bends back twice
@@ -88,6 +91,8 @@ class Verdict:
     sharing : Sharing or None
     unsmoothed : bool
         Whether the x are so few that the means are best left as they are.
+    doses : Noise or None
+        The noise with which to leave them so all the same, should that narrow the band.
     """
 
     noise: Noise
@@ -95,6 +100,7 @@ class Verdict:
     texture: Array | None = None
     sharing: Sharing | None = None
     unsmoothed: bool = False
+    doses: Noise | None = None
 
 
 def weigh_ties(
@@ -107,7 +113,7 @@ def weigh_ties(
     dof, points, read = float(dofs.sum()), dofs.size, noise.sd**2
     zigzags = may_share and _zigzags(means, dofs)
     if points < _READABLE and dof >= noise.dof and not sized and not zigzags:
-        return _of_few(means)
+        return Verdict(_of_doses(means), np.zeros_like(glitches), unsmoothed=True)
     stacked = np.mean(means.counts > 1) >= _STACKED
     shape = means.sd**2 if stacked else read
     local, known = local_variance(means.scatter / shape, dofs)
@@ -122,7 +128,7 @@ def weigh_ties(
     somewhere = max(score, *(_score(*quarter, sure / 4) - 1.5 for quarter in quarters))
     # The fewer the rows, the more a wrong verdict costs.
     asked = _SHARING + np.count_nonzero(dofs) / dof + _SPARSE_TIES * (not stacked)
-    shares = float(np.clip(somewhere - asked, 0, 1)) * may_share
+    shares = float(np.clip(somewhere - asked, 0, 1)) * may_share * _same_subjects(means.counts)
     copies = float(np.clip(_COPIES - score, 0, 1) * np.clip(points / _COPYABLE - 1, 0, 1))
     copies = max(copies, zigzags) * (1 - shares)
 
@@ -149,7 +155,8 @@ def weigh_ties(
     if stacked and (sized or copies < 1):
         glitches = glitches & ~borne_out(means, seen)
     if not shares:
-        return Verdict(own, glitches, texture)
+        few = own.from_ties and points <= _MOST_DOSES and not glitches.any()
+        return Verdict(own, glitches, texture, doses=_of_doses(means) if few else None)
     floor = np.minimum(read, seen)
     excess = np.maximum(seen - floor, np.median(1 - floor / seen).clip(0.01) * seen / 2)
     # Where little of it is independent, neighbours are no guide to a narrow peak's scatter.
@@ -162,6 +169,15 @@ def weigh_ties(
 def borne_out(means: Means, usual: Array) -> Mask:
     """Mark the means whose rows agree with their `usual` scatter, but do not all hold one code."""
     return np.asarray((means.scatter > 0) & (means.scatter <= _WILD * usual))
+
+
+def _same_subjects(counts: Array) -> float:
+    """Return 1 if neighbouring x can hold the same subjects, and 0 if their counts vary by chance.
+
+    In a scatter plot with rounded x, each count is Poisson's, and nothing is shared along x.
+    """
+    turnover = np.mean(np.diff(counts) ** 2) / 2 / np.mean(counts - 0.5)
+    return float(np.interp(turnover, _TURNOVERS, [1, 0]))
 
 
 def _score(ratios: Array, dofs: Array, sure: float) -> float:
@@ -188,14 +204,11 @@ def _zigzags(means: Means, dofs: Array) -> bool:
     return bool(min(turns) >= max(_SHAPE_TURNS + 1, dofs.size / 4))
 
 
-def _of_few(means: Means) -> Verdict:
-    """Take the noise from the ties alone. So few x cannot prove a change in it, so allow one."""
-    dofs, ratios = means.counts - 1, means.scatter / means.sd**2
-    sums, nearby = nearby_mean(np.stack([dofs * ratios, dofs]), 1)
-    variance = np.maximum(dofs @ ratios / dofs.sum(), sums / np.maximum(nearby, 1))
-    variance = np.maximum(variance, growing_variance(ratios, dofs, means.y))
-    noise = Noise(means.sd * np.sqrt(variance), dof=float(dofs.sum()), description="white")
-    return Verdict(noise, np.zeros(dofs.size, dtype=bool), unsmoothed=True)
+def _of_doses(means: Means) -> Noise:
+    """Take the noise from the ties alone."""
+    dofs = means.counts - 1
+    variance = dose_variances(means.scatter / means.sd**2, dofs, means.y)
+    return Noise(means.sd * np.sqrt(variance), dof=float(dofs.sum()))
 
 
 def _likeness(

@@ -6,7 +6,9 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import wavecred as wc
+from wavecred.bayes.noise import doses
 from wavecred.bayes.noise.blank import noise_of_blank
+from wavecred.bayes.noise.doses import dose_variances
 from wavecred.bayes.noise.pooling import local_variance
 from wavecred.wavelets.octaves import octaves
 
@@ -44,7 +46,22 @@ def test_six_doses_get_the_interval_of_their_ties():
     rows = np.array([0, 1, 10, 60, 95, 100]) + np.array([[-1.0], [0], [1]])
     band = stacked(rows).band()
     sidak = stats.t.isf((1 - 0.95 ** (1 / 6)) / 2, 12) / np.sqrt(3)
-    assert_allclose(band.upper - rows.mean(axis=0), sidak, rtol=0.03)
+    ratios = (band.upper - rows.mean(axis=0)) / sidak
+    assert 1 < ratios.min() <= ratios.max() < 1.3  # three rows cannot prove the variances equal
+
+
+def test_many_rows_give_each_dose_its_own_variance():
+    squares = np.array([1, 30, 2, 0.2, 9, 4])
+    assert_allclose(dose_variances(squares, np.full(6, 400), np.arange(6.0)), squares, rtol=0.1)
+
+
+def test_dose_variances_against_the_exact_law_of_one_shape(monkeypatch):
+    """With equal variances and a flat prior on their log, the posterior is the pooled Student's."""
+    monkeypatch.setattr(doses, "_OWN_DOFS", np.full(3, 1e5))
+    monkeypatch.setattr(doses, "_TRENDS", np.full(3, 1e-30))
+    squares, dofs = np.array([1, 3, 2, 0.2, 5, 4, 0]), np.array([2, 2, 3, 2, 4, 2, 0])
+    pooled = np.average(squares, weights=dofs)
+    assert_allclose(dose_variances(squares, dofs, np.arange(7.0)), pooled, rtol=0.06)
 
 
 def test_octaves_add_up_to_the_curve():

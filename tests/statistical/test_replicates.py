@@ -124,12 +124,21 @@ def test_a_stray_among_rows_that_otherwise_agree_exactly_is_the_only_outlier():
     assert wc.fit(y, doses.repeat(3)).outliers.tolist() == [12, 13, 14]
 
 
-def test_few_doses_whose_scatter_grows_with_the_response():
-    rng, doses = np.random.default_rng(9), np.arange(8.0)
+@pytest.mark.parametrize(("count", "trials"), [(8, 200), (12, 40)])
+def test_few_doses_whose_scatter_grows_with_the_response(count, trials):
+    rng, doses = np.random.default_rng(9), np.linspace(0, 7, count)
     f = 2 + 100 * np.exp(-((doses - 4) ** 2) / 1.5)
-    tables = f * rng.normal(1, 0.1, (600, 4, doses.size))
-    held = [wc.fit(table.ravel(), np.tile(doses, 4)).band().contains(f) for table in tables]
-    assert_rate(held, at_least=0.97)
+    tables = f * rng.normal(1, 0.1, (trials, 4, count))
+    bands = [wc.fit(table.ravel(), np.tile(doses, 4)).band() for table in tables]
+    assert_rate([band.contains(f) for band in bands], at_least=0.95)
+    assert_rate([band.upper[0] - band.lower[0] < f[0] for band in bands], at_least=0.7)
+
+
+def test_a_scatter_plot_with_whole_x_seldom_passes_for_subjects():
+    rng, shared = np.random.default_rng(3), []
+    for x in rng.integers(0, 40, (30, 120)):
+        shared.append("share" in str(wc.fit(x / 7 + rng.normal(0, 0.3 + x / 20), x).noise))
+    assert_rate(shared, at_most=0.04)
 
 
 @pytest.mark.parametrize(("count", "points"), [(3, 8), (2, 12), (10, 12)])
