@@ -16,7 +16,7 @@ from wavecred.wavelets.frame import level_gains
 
 # The plain model holds below the first probability and the richer one above the second. Between
 # them they blend, so that a small change in the data never changes the band by much.
-_BLEND = 0.3, 0.5
+_BLEND = 0.25, 0.65
 _STUDENT_VARIANCE = 5 / 3  # the network's doubts are scales of a Student law with 5 dof
 _FEWEST_DOF = 3.0
 # Most doubt about a spectrum is about its slowest bands, and one scale for all would overstate it.
@@ -103,7 +103,8 @@ def _noise(
             white_fits = abs(says.constant) < _TOLERANCE + 3 * np.sqrt(says.doubts[0])
             if white_fits and abs(says.constant + excess) > _TOLERANCE + 2 * np.sqrt(doubt):
                 correlation, excess, doubt = np.ones(1), 0.0, says.doubts[0]
-        name = colour_in_words(correlation)
+        doubtful = correlation.size > 1 and not statement.correlated and chance_correlated < 0.5
+        name = "perhaps " * doubtful + colour_in_words(correlation)
 
     size, dof = says.constant + excess, max(float(0.5 / doubt), _FEWEST_DOF)
     if statement.sized:
