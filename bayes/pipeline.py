@@ -19,11 +19,12 @@ from wavecred.bayes.sampling.recording import clipping_doubt, coarse_doubt, timi
 from wavecred.bayes.sampling.ties import Means
 from wavecred.bayes.sampling.unmeasured import is_a_formula
 from wavecred.bayes.screening import Screened, screen
-from wavecred.bayes.shared import Unsmoothed, narrower, with_texture
+from wavecred.bayes.shared import Unsmoothed, usual_breadth, with_texture
 from wavecred.bayes.tied import Verdict, borne_out, weigh_ties
 from wavecred.wavelets.arrays import Array, Mask
 
 _PRECISION = 1e-15  # of floats, relative to the data's range
+_WORTH_ZIGZAGS = 0.2  # in `breadth`: a tenth of the width, for giving up a smooth estimate
 
 type FromTies = Callable[[Means], Noise]
 
@@ -147,7 +148,8 @@ def _posterior(
         posterior = with_texture(posterior, calm, noise.sd, verdict.texture)
     if verdict.doses is None:
         return posterior
-    return narrower(posterior, Unsmoothed(y, verdict.doses.sd**2, verdict.doses.dof))
+    plain = Unsmoothed(y, verdict.doses.sd**2, verdict.doses.dof)
+    return plain if usual_breadth(plain) < usual_breadth(posterior) - _WORTH_ZIGZAGS else posterior
 
 
 def _as_recorded(

@@ -145,11 +145,9 @@ def breadth(reach: Array) -> float:
     return float(np.log(reach).mean() + np.log(reach.mean()))
 
 
-def narrower(*posteriors: FittedPosterior) -> FittedPosterior:
-    """Return the posterior whose usual band has the least `breadth`."""
-    return min(
-        posteriors, key=lambda p: breadth(_field(p).threshold(USUAL_LEVEL) * np.sqrt(p.variance))
-    )
+def usual_breadth(posterior: FittedPosterior) -> float:
+    """Approximate the `breadth` of a posterior's usual band."""
+    return breadth(_field(posterior).threshold(USUAL_LEVEL) * np.sqrt(posterior.variance))
 
 
 def _steps(posterior: FittedPosterior) -> Array:

@@ -22,7 +22,7 @@ from wavecred.bayes.shared import Field, WithShared, best_window
 from wavecred.wavelets.arrays import Array, Mask
 
 _READABLE = 10  # with fewer distinct x, roughness cannot be told from shape
-_MOST_DOSES = 24  # on more, smoothing nearly always narrows the band
+_MOST_DOSES = 16  # on more, smoothing seldom costs width, and the estimate gains much
 _READING_DOF = 1000.0  # the most that a reading of roughness is trusted: about 2% in sd
 # Normal scores of the scatter. Each verdict fades in over the next one, so that no band jumps.
 _COPIES, _SHARING = -2.0, 1.25

@@ -85,7 +85,10 @@ def lone_line(t: Array) -> Array:
 
 @dataclass(frozen=True)
 class Data:
-    """Values around the truth `f`, the noise's sd, and the options that go with them."""
+    """Values around the truth `f`, the noise's sd, and the options that go with them.
+
+    Tied values are the rows of `y`.
+    """
 
     y: Array
     f: Array
@@ -255,6 +258,19 @@ def _histogram(n: int, rng: Generator) -> Data:
 
 
 # From a number of points. Noise grows with the value.
+def _standards(n: int, rng: Generator) -> Data:
+    x = np.cumsum(rng.choice([1, 1, 2, 5], n))
+    f = 100 * x / x[-1]
+    sd = np.hypot(0.2, 0.01 * f)
+    return Data(rng.normal(f, sd), f, sd, {"x": x})
+
+
+def _triplicates(n: int, rng: Generator) -> Data:
+    f = 3 + 100 * expit((midpoints(n) - 0.55) / 0.1)
+    rows = f * rng.normal(1, 0.08, (3, n))
+    return Data(rows, f, 0.08 * f / np.sqrt(3), {"x": np.tile(np.arange(n), 3)})
+
+
 ASSAYS: dict[str, Callable[[int, Generator], Data]] = {
     "two-phase decay, 10%": _two_phase_decay,
     "dose and response, 8%": _saturating_dose,
@@ -262,6 +278,8 @@ ASSAYS: dict[str, Callable[[int, Generator], Data]] = {
     "fading signal, 5%": _fading_signal,
     "overdispersed counts, 32%": _outbreak,
     "a histogram of 60 values": _histogram,
+    "a line on uneven standards, 1%": _standards,
+    "doses in triplicate, 8%; σ of their mean": _triplicates,
 }
 
 

@@ -39,7 +39,7 @@ LEVELS = (0.5, 0.8, 0.95, 0.99)
 def score(make: Callable[[Generator], Data], thorough: bool, rng: Generator) -> Scores:
     """Fit one data set, and judge the band where there are values."""
     data = make(rng)
-    fit, seen = wc.fit(data.y, **data.options), ~np.isnan(data.y)
+    fit, seen = wc.fit(data.y.ravel(), **data.options), ~np.isnan(np.atleast_2d(data.y)[0])
     band, error = fit.band(), (fit.mean - data.f) / data.sd
     scores = {"width": ((band.upper - band.lower) / data.sd)[seen].mean()}
     scores["square"] = np.mean(error[seen] ** 2)

@@ -5,7 +5,7 @@ from wavecred.bayes.network.backend import Weights, fitted
 # Each set's file, and the most points that it serves. It was trained on from the set before it.
 SETS = {
     "reader": {"reader": float("inf"), "few_reader": 36},
-    "shrinker": {"shrinker": float("inf"), "short_shrinker": 140, "few_shrinker": 36},
+    "shrinker": {"shrinker": float("inf"), "short_shrinker": 450, "few_shrinker": 36},
 }
 
 

@@ -70,6 +70,11 @@ def simple(t: Array, rng: Generator) -> Array:
     return _scaled(f, _height(rng, 0.7, 40))
 
 
+def calibration(t: Array, rng: Generator) -> Array:
+    """A line from 0 towards 1, which may begin to saturate."""
+    return t / (1 + t * log_uniform(rng, 0.01, 0.6) * rng.integers(2))
+
+
 def hump(t: Array, rng: Generator) -> Array:
     """A peak of height 1 on nothing, perhaps lopsided, and as narrow as a histogram's can be."""
     u = (t - rng.uniform(0.1, 0.9)) / log_uniform(rng, 0.5 / t.size, 0.2)
@@ -304,7 +309,7 @@ _PLAIN: dict[Family, float] = {
 }
 FAMILIES: dict[Family, float] = {
     **_PLAIN,
-    flat: 1.2,
+    flat: 2,
     flawed: 3.5,
     multiplets: 1.2,
     spires: 0.7,

@@ -33,7 +33,7 @@ GROWING = ("counting", "proportional", "assay", "tally")  # with the signal
 _DIGITAL = {"counting", "rounded"}
 _SELDOM_IN_WHITE_NOISE = (curves.cycles, curves.waves, curves.multiplets)
 _SECOND_FEATURE = 0.35
-_UNEVEN = 0.15
+_UNEVEN = 0.15  # twice that on few points
 _ERROR_BARS = 0.08
 # Without them, a long curve that is quiet elsewhere would have a lone line smoothed away.
 _SPECKLED, _SPECKLED_BY = 0.4, 4000  # the share of curves, from so many points on
@@ -68,8 +68,8 @@ class Draw:
 
 def draw(points: int, rng: Generator) -> Draw:
     """Draw a design, a curve and its noise."""
-    x = uneven_positions(points, rng) if rng.random() < _UNEVEN else None
     few = 1 / (1 + (points / _FEW_POINTS) ** 3)
+    x = uneven_positions(points, rng) if rng.random() < _UNEVEN * (1 + few) else None
     flats = curves.FAMILIES[curves.flat] + _CONTROLS * few
     family = pick(rng, curves.FAMILIES | {curves.flat: flats})
     t = (np.arange(points) + 0.5) / points if x is None else x
@@ -87,7 +87,7 @@ def draw(points: int, rng: Generator) -> Draw:
 
     size = next((name for name in _SIZES if name in features), "constant")
     if size == "assay" and rng.random() < _PLAIN_ASSAYS:
-        family = curves.simple
+        family = pick(rng, {curves.simple: 5, curves.calibration: 1})
     f = _either_way(family, t, rng)
     if size == "assay":
         f, sd = noises.assay(f, rng)

@@ -123,7 +123,7 @@ def assay(f: Array, rng: Generator) -> tuple[Array, Array]:
     spread, height = log_uniform(rng, 3, 300), _from_0_to_1(f)
     level = spread**height if rng.random() < 0.35 else 1 + (spread - 1) * height
     power = 1 if rng.random() < 0.7 else rng.uniform(0.5, 1)
-    variation = log_uniform(rng, 0.025, 0.35)  # at the top
+    variation = log_uniform(rng, *pick(rng, {(0.025, 0.35): 4, (0.002, 0.025): 1}))  # at the top
     return level / (variation * spread ** (1 - power)), level**power
 
 

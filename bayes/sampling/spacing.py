@@ -4,6 +4,8 @@ In that order a slope looks rough: it climbs in long and short steps. So each va
 its local slope to a smoothly spaced position before the fit, and back after it.
 """
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,7 @@ from wavecred.bayes.sampling.windows import running_mean
 from wavecred.wavelets.arrays import Array
 
 _WINDOWS = (5, 15, 45, 135)
+_FEW, _DEGREES = 36, {1: 6, 2: 8, 3: 11}  # points; each degree's fewest, which leave some noise
 _CHANCE = 5  # a slope of about three standard errors counts half
 _GAIN_BY_CHANCE = 3  # in the sum of the details' log sizes
 _UNEVEN = 0.005  # share of the points from which sliding is worth its cost
@@ -44,6 +47,13 @@ def slides(x: Array, y: Array) -> Slides:
     x, y = (x - x.mean()) * (x.size / np.ptp(x)), (y - y.mean()) / unit
     # Slopes are fitted to these very values, so even pure noise gains a little, by chance.
     least = _roughness(y) - 0.002 - _GAIN_BY_CHANCE / y.size
+    for offsets, errors in chain(_along_local_lines(x, y), _along_one_curve(x, y)):
+        if (roughness := _roughness(y - offsets)) < least:
+            best, least = Slides(offsets * unit, errors), roughness
+    return best
+
+
+def _along_local_lines(x: Array, y: Array) -> Iterator[Slides]:
     for width in (width for width in _WINDOWS if 3 * width < x.size):
         distance, slope, spread, residual = _local_lines(x, y, width)
         usual = np.median(residual)
@@ -55,11 +65,20 @@ def slides(x: Array, y: Array) -> Slides:
         # Nor is one that the noise alone could give.
         doubt = 15 * misfit + _CHANCE * usual / width
         distance *= running_mean(1 / (1 + (doubt / (slope**2 * spread + 1e-9)) ** 2), width)
-        for offset in (distance * slope, _along_a_bend(distance, slope, width)):
-            if (roughness := _roughness(y - offset)) < least:
-                errors = np.abs(distance) / np.sqrt(width * spread)
-                best, least = Slides(offset * unit, errors), roughness
-    return best
+        errors = np.abs(distance) / np.sqrt(width * spread)
+        yield Slides(distance * slope, errors)
+        yield Slides(_along_a_bend(distance, slope, width), errors)
+
+
+def _along_one_curve(x: Array, y: Array) -> Iterator[Slides]:
+    """Slide a few values along one low polynomial, as a calibration follows, to even steps."""
+    if x.size > _FEW:
+        return
+    even = np.linspace(x[0], x[-1], x.size)
+    for degree in (degree for degree, fewest in _DEGREES.items() if x.size >= fewest):
+        powers, moved = (np.vander(at / x.size, degree + 1) for at in (x, even))
+        weights = (powers - moved) @ np.linalg.pinv(powers)
+        yield Slides(weights @ y, np.linalg.norm(weights, axis=1))
 
 
 def _spacing_shows(x: Array, y: Array) -> bool:

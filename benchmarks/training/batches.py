@@ -20,7 +20,7 @@ LENGTHS = {
     (1500, 6000): 12,
     (6000, 40_000): 9,
 }
-SHORT_LENGTHS = {(6, 16): 10, (16, 64): 28, (64, 350): 62}
+SHORT_LENGTHS = {(28, 64): 18, (64, 140): 28, (140, 520): 54}
 FEW_LENGTHS = {(6, 16): 45, (16, 42): 55}
 _POINTS, _MOST_CURVES = 12_000, 72  # in a batch
 _CROPPED = 30  # a twin is shifted by one point in so many, at most

@@ -34,7 +34,7 @@ _HIDDEN = ("autoregressive", "slow", "ringing")
 _MISSES_IN_ASSAYS = 0.015
 _HELD_AT_HALF = 0.55  # the share that the 50% band should hold
 _LENGTH_GROUPS = (14, 26, 140, 450, 2000)  # their upper ends
-_PRICES = (6.0, 4.6, 3.3, 3.8, 7.0, 9.5)  # of a miss in each group, against the band's log width
+_PRICES = (6.0, 4.6, 3.5, 4.3, 7.0, 9.5)  # of a miss in each group, against the band's log width
 # Factors on those prices. They are high for the families whose faint features are easily dropped.
 _FAMILY_PRICES = {"echoes": 2.4, "flawed": 2.4, "transients": 2.3, "rippled": 1.6, "weak": 2.4}
 _FAMILY_PRICES |= {"steps": 1.5, "humming": 1.2, "cusps": 3.0, "lines": 1.1, "mixed": 0.8}

@@ -59,6 +59,14 @@ def test_a_grid_reads_the_same_band():
         fit.at([0.5, 2])
 
 
+@pytest.mark.parametrize("x", [[1, 3, 5, 6, 7, 9], [0, 1, 2, 5, 10, 20, 50, 100]])
+def test_a_clean_line_on_a_few_uneven_standards_gets_a_narrow_band(x):
+    f = 300 * np.array(x) / x[-1]
+    bands = [wc.fit(y, x=x).band() for y in np.random.default_rng(4).normal(f, 1, (40, f.size))]
+    assert_rate([band.contains(f) for band in bands], at_least=0.92)
+    assert_rate([np.mean(band.upper - band.lower) < 25 for band in bands], at_least=0.85)
+
+
 def test_copied_rows_are_no_new_evidence():
     doubled = wc.fit(np.tile(Y, 2), x=np.tile(T, 2))
     np.testing.assert_array_equal(doubled.std, wc.fit(Y, x=T).std)
