@@ -34,7 +34,7 @@ def dose_variances(squares: Array, dofs: Array, y: Array) -> Array:
         np.interp(-np.log(1 - level), -np.log(tail + 1e-300), reach**2)
         for tail, reach in zip(tails.T, reaches.T, strict=True)
     ]
-    return unit * np.array(needed) / student(dofs.sum(), level) ** 2
+    return unit * np.array(needed) / student(float(dofs.sum()), level) ** 2
 
 
 def _posterior(squares: Array, dofs: Array, y: Array) -> tuple[Array, Array, Array]:
