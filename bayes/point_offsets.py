@@ -5,16 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from wavecred.bayes.posterior import FittedPosterior, PosteriorDefaults, scale_draws
-from wavecred.wavelets.arrays import Array
+from wavecred.wavelets.arrays import Array, Indices
 
 
 @dataclass(frozen=True, eq=False)
 class WithPointOffsets(PosteriorDefaults):
-    """A posterior plus an independent Gaussian `offset` at each point."""
+    """A posterior plus a Gaussian `offset` at each point.
+
+    Their errors are independent, but for points with the same rising number in `runs`, if given.
+    """
 
     base: FittedPosterior
     offset: Array
     offset_variance: Array
+    runs: Indices | None = None
 
     @property
     def mean(self) -> Array:
@@ -26,10 +30,10 @@ class WithPointOffsets(PosteriorDefaults):
 
     @property
     def step_variance(self) -> Array | None:
-        steps = self.base.step_variance
-        return (
-            None if steps is None else steps + self.offset_variance[1:] + self.offset_variance[:-1]
-        )
+        if (steps := self.base.step_variance) is None:
+            return None
+        own = self.offset_variance[1:] + self.offset_variance[:-1] - 2 * self._shared(1)
+        return steps + np.maximum(own, 0)
 
     @property
     def dof(self) -> float:
@@ -44,10 +48,23 @@ class WithPointOffsets(PosteriorDefaults):
         return self.base.assumption
 
     def covariance(self, lag: int) -> Array | None:
-        return self.base.covariance(lag) if lag else self.variance
+        if not lag:
+            return self.variance
+        base = self.base.covariance(lag)
+        return None if base is None else base + self._shared(lag)
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
-        errors = rng.standard_normal((count, self.offset.size)) * np.sqrt(self.offset_variance)
+        if self.runs is None:
+            normals = rng.standard_normal((count, self.offset.size))
+        else:
+            normals = rng.standard_normal((count, self.runs[-1] + 1))[:, self.runs]
+        errors = normals * np.sqrt(self.offset_variance)
         return (
             self.base.sample(count, rng) + self.offset + errors * scale_draws(self.dof, count, rng)
         )
+
+    def _shared(self, lag: int) -> Array | float:
+        if self.runs is None:
+            return 0.0
+        sd = np.sqrt(self.offset_variance)
+        return sd[lag:] * sd[:-lag] * (self.runs[lag:] == self.runs[:-lag])

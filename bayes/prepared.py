@@ -12,6 +12,7 @@ from wavecred.bayes.noise.statement import Statement
 from wavecred.bayes.point_offsets import WithPointOffsets
 from wavecred.bayes.posterior import FittedPosterior, Prior
 from wavecred.bayes.priors.adaptive import Adaptive
+from wavecred.bayes.sampling.gaps import across_gaps
 from wavecred.bayes.sampling.glitches import dropouts, filled, off_scale, with_copies
 from wavecred.bayes.sampling.observations import FEWEST_POINTS
 from wavecred.bayes.sampling.rounding import rounding_step
@@ -80,7 +81,7 @@ class Prepared:
     def posterior(
         self, noise: Noise, glitches: Mask, prior: Prior | None = None, wavelet: str | None = None
     ) -> FittedPosterior:
-        """Return the posterior, with the glitches filled in and what was slid put back."""
+        """Return the posterior, corrected for the glitches, the slides and the gaps."""
         calm = self._slid_without(glitches)
         even, doubt = filled(calm.series.y[0], glitches)
         if prior is None:
@@ -88,8 +89,10 @@ class Prepared:
         posterior = prior.condition(even, noise, wavelet)
         if calm.slid.offsets.any() or doubt.any():
             variance = doubt**2 + calm.slid.doubt(noise.sd) ** 2
-            return WithPointOffsets(posterior, calm.slid.offsets, variance)
-        return posterior
+            posterior = WithPointOffsets(posterior, calm.slid.offsets, variance)
+        x, y, slid = self.means.x, self.means.y, calm.slid.offsets
+        found = across_gaps(x, y, posterior.mean, posterior.variance, slid, noise, ~glitches)
+        return WithPointOffsets(posterior, *found) if found else posterior
 
     def _slid_without(self, glitches: Mask) -> Prepared:
         """Slide the values afresh, since a glitch tilts the slopes around it."""

@@ -51,3 +51,24 @@ def test_a_long_flat_baseline_is_covered_when_tall_lines_make_the_values_slide()
         f = sum(1e4 * np.exp(-(((x - centre) / 8) ** 2)) for centre in (4000, 5000, 6000))
         held.append(wc.fit(f + rng.normal(size=x.size), x).band().contains(f))
     assert_rate(held, at_least=0.95)
+
+
+ISLANDS = {
+    "a last reading": [1.3],
+    "a first reading": [-0.4],
+    "two readings, some steps apart": [2, 2.02],
+    "ten readings": 1.3 + np.arange(10) / 500,
+}
+
+
+@pytest.mark.parametrize("island", ISLANDS)
+def test_samples_beyond_a_gap_are_covered_and_leave_the_rest_narrow(island):
+    rng, held, widths = np.random.default_rng(8), [], []
+    x = np.sort(np.append(midpoints(500), ISLANDS[island]))
+    for trial in range(30):
+        f = (6 * x, 30 * x / (x + 1))[trial % 2]
+        band = wc.fit(f + rng.normal(size=x.size), x=x).band()
+        held.append(band.contains(f))
+        widths.append(np.median(band.upper - band.lower))
+    assert_rate(held, at_least=0.93)
+    assert np.mean(widths) < 1.4
