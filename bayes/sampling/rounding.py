@@ -10,6 +10,7 @@ _PRECISION = 1e-14  # values this close, relative to the largest, differ only as
 _EXACT, _PRINTED = 0.01, 0.2  # in steps: how far from a whole number of them a gap may be
 _FEW_STEPS = 3.5  # over more of them, the doubt about a printed step adds up
 _MOST_GAPS, _SUBTRACTIONS = 256, 3
+_FEWEST_DIGITS, _MOST_STEPS, _FEWEST_CHANGES = 7, 200, 4  # in a step; in a gap; among the gaps
 _WINDOW = 9
 _DITHERED, _STUCK = 0.1, 0.6  # shares of the values nearby that repeat the one before
 _FEWEST_LEVELS = 3  # with repeats, for a scale to be no chance
@@ -31,7 +32,8 @@ def rounding_step(y: Array) -> float:
     crowded = 2 * near.size > distinct.size and 3 * distinct.size < 2 * gaps.size
     if crowded and _are_whole(near / step, _PRINTED):
         return step
-    return _common_divisor(distinct, _PRECISION * float(np.abs(y).max()))
+    digit = _common_divisor(distinct, _PRECISION * float(np.abs(y).max()))
+    return digit and digit * _digits_per_step(np.round(distinct / digit))
 
 
 def _common_divisor(gaps: Array, error: float) -> float:
@@ -43,6 +45,22 @@ def _common_divisor(gaps: Array, error: float) -> float:
         if some.size and _are_whole(gaps / some.min(), _EXACT):
             return float(some.min())
     return 0.0
+
+
+def _digits_per_step(gaps: Array) -> float:
+    """Return the step of a converter, from `gaps` in printed digits that each span some; or 1."""
+    sizes = np.unique(gaps)
+    apart = np.diff(sizes, prepend=0)
+    if (rough := apart[apart > 1].min(initial=np.inf)) < _FEWEST_DIGITS or np.isinf(rough):
+        return 1.0
+    sizes = sizes[sizes <= _MOST_STEPS * rough]
+    tried = rough + np.arange(-1, 2, 1 / (8 * _MOST_STEPS))[:, None]
+    misfits = np.abs(sizes - tried * np.round(sizes / tried)).max(axis=1, initial=0)
+    step = float(tried[misfits.argmin(), 0])
+    # Some step fits a few gaps by chance, but they would not go to and fro among the same sizes.
+    steps = np.round(gaps / step)
+    recurring = 3 * np.unique(steps).size < 2 * np.count_nonzero(np.diff(steps)) - _FEWEST_CHANGES
+    return step if sizes.size and misfits.min() <= 1 and recurring else 1.0
 
 
 def coarser_steps(y: Array, step: float) -> Array:

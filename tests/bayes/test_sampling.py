@@ -2,12 +2,15 @@
 
 import numpy as np
 import pytest
+from rates import assert_rate
 
 import wavecred as wc
+from wavecred.bayes.point_offsets import WithPointOffsets
 from wavecred.bayes.population.shapes import shape
 from wavecred.bayes.sampling.glitches import filled, off_scale
 from wavecred.bayes.sampling.rounding import rounding_step
 from wavecred.bayes.sampling.unmeasured import exact_runs, hopeless
+from wavecred.bayes.shared import Unsmoothed
 
 X = np.arange(500.0)
 F = shape("smooth", 500, 4)
@@ -124,3 +127,29 @@ def test_only_lone_values_and_their_copies_are_off_the_scale():
     assert np.flatnonzero(off_scale(y)).tolist() == [3, 20, 21]
     y[21] = 3e29  # a narrow line
     assert not off_scale(y).any()
+
+
+@pytest.mark.parametrize("steps_per_point", [2.5, 6, 25])
+def test_a_converters_step_is_found_on_a_steep_ramp_that_was_printed(steps_per_point):
+    t, volts = np.arange(200), 5 / 1023
+    counts = steps_per_point * t * (1 + t / 600) + np.random.default_rng(0).normal(0, 0.1, 200)
+    printed = np.round(volts * np.round(counts), 4)
+    assert rounding_step(printed) == pytest.approx(volts, rel=0.01)
+    assert "left out" not in str(wc.fit(printed))
+
+
+def test_noisy_printed_values_show_no_step_beyond_their_last_digit():
+    rng = np.random.default_rng(0)
+    curves = [np.round(size * rng.normal(size=20)) for size in np.geomspace(30, 30_000, 400)]
+    assert_rate([rounding_step(y) > 1.5 for y in curves], at_most=0.01)
+
+
+def test_offsets_that_go_together_have_the_moments_of_their_draws():
+    base = Unsmoothed(np.zeros(6), np.full(6, 0.2))
+    runs = np.array([0, 0, 0, 1, 2, 2])
+    posterior = WithPointOffsets(base, np.arange(6.0), np.linspace(0.5, 2, 6), runs)
+    draws = posterior.sample(100_000, np.random.default_rng(0))
+    for lag in range(3):
+        expected = np.diag(np.cov(draws.T), lag)
+        np.testing.assert_allclose(posterior.covariance(lag), expected, atol=0.05)
+    np.testing.assert_allclose(posterior.step_variance, np.diff(draws).var(axis=0), rtol=0.03)
