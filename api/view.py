@@ -63,7 +63,8 @@ class View(Immutable):
 
         The inference is of ``scale.forward(curve.y)`` against x on `axis`, by default the curve's.
         """
-        axis, x = axis or Axis.of(curve.x), np.unique(curve.x)
+        rising = (curve.x[1:] > curve.x[:-1]).all()
+        axis, x = axis or Axis.of(curve.x), curve.x if rising else np.unique(curve.x)
         where, (first, last) = axis.numbers(x), inference.samples.x[[0, -1]]
         x = x[(where >= first) & (where <= last)]
         if scale.log:
@@ -73,11 +74,16 @@ class View(Immutable):
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state | {"curve": with_read_only_arrays(state["curve"])})
 
-    @cached_property
+    @property
     def fitted(self) -> View:
         """This view on the scale of the fit, where the law is symmetric; `scale.back` returns."""
+        # A view that cached itself would hold its arrays until the next garbage collection.
+        return self._unscaled if self.logs or self.scale.is_bounded else self
+
+    @cached_property
+    def _unscaled(self) -> View:
         if self.logs is None:
-            return replace(self, scale=_PLAIN) if self.scale.is_bounded else self
+            return replace(self, scale=_PLAIN)
         curve = self.curve
         error = None if curve.error is None else curve.error / curve.y
         logs = replace(curve, y=np.log(curve.y), error=error, y_name=f"log {curve.y_name}")
