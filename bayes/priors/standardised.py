@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
+from scipy.ndimage import median_filter
 
 from wavecred.bayes.network.backend import NUMPY
 from wavecred.bayes.network.jumps import jump_scores
@@ -14,6 +15,7 @@ from wavecred.wavelets.arrays import Array
 from wavecred.wavelets.frame import SHIFTS, SPREADING_WAVELET, level_gains
 
 _LARGEST = np.float32(1e3)  # a coefficient of more sds is kept whole all the same
+_DEEPEST_PIT = 3  # the neighbours' sd over a point's
 _HALVES = np.repeat(np.eye(2, dtype=np.float32), SHIFTS // 2, axis=0) / (SHIFTS // 2)
 
 
@@ -31,7 +33,7 @@ class Standardised:
     def __init__(self, series: Series, noises: list[Noise]) -> None:
         self.series, self.noises, depth = series, noises, series.tree.frame.depth
         sd = np.array([noise.sd for noise in noises])
-        self.sd = series.size(sd[:, :1] if (sd == sd[:, :1]).all() else sd)
+        self.sd = series.size(sd[:, :1] if (sd == sd[:, :1]).all() else _without_pits(sd))
         self.outline = _outline(self.sd)
         gains = np.array([[level_gains(n.correlation, w, depth) for w in WAVELETS] for n in noises])
         self.gains = gains[:, WAVELETS.index(SPREADING_WAVELET)]
@@ -122,6 +124,12 @@ class Standardised:
             np.log1p(lines.sum(axis=1, keepdims=True) / variance).clip(0, 5),
         ]
         return np.stack(np.broadcast_arrays(*channels), axis=2)
+
+
+def _without_pits(sd: Array) -> Array:
+    """Raise the sd of a lone precise point, which would narrow the band at its neighbours too."""
+    usual = np.array([median_filter(row, 5, mode="mirror") for row in sd])
+    return np.maximum(sd, usual / _DEEPEST_PIT)
 
 
 def _outline(sd: Array) -> Array:
