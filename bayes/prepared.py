@@ -90,6 +90,7 @@ class Prepared:
         if calm.slid.offsets.any() or doubt.any():
             variance = doubt**2 + calm.slid.doubt(noise.sd) ** 2
             posterior = WithPointOffsets(posterior, calm.slid.offsets, variance)
+        calm.series.forget_details()
         x, y, slid = self.means.x, self.means.y, calm.slid.offsets
         found = across_gaps(x, y, posterior.mean, posterior.variance, slid, noise, ~glitches)
         return WithPointOffsets(posterior, *found) if found else posterior

@@ -14,10 +14,11 @@ from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise.pooling import nearby_mean
 from wavecred.wavelets.arrays import Array, Indices, Mask
 
-_LONG = 4  # times the usual step, both of the curve and of the gap's denser side
+# Times the usual step, of the curve and of the gap's denser side. No grid has holes of this length.
+_LONG = 4.3
 _SIDE = 7  # steps
 _STRAY = 2.0  # noise sds, by which a curve may move over a gap as long as the smoothing's window
-_NEAREST = np.arange(-3, 3)  # the gaps around a stretch
+_NEAREST = 3  # gaps on each side
 
 
 class Correction(NamedTuple):
@@ -45,43 +46,59 @@ def across_gaps(
     """Correct an `estimate` of the `used` values, which had been `slid`; None without gaps."""
     if not (gaps := gap_steps(x)).size:
         return None
-    points, index = x.size, np.arange(x.size)
-    bounds, stretches = np.concatenate([[0], gaps + 1, [points]]), np.searchsorted(gaps, index)
-    precision = noise.sd**-2.0
-    nearby = nearby_mean(precision, 3)
+    stretches, nearby = np.searchsorted(gaps, np.arange(x.size)), nearby_mean(noise.sd**-2.0, 3)
     # Correlated points count for less, so an estimate as precise has averaged more of them.
     inflation = max(2 * float(noise.correlation.sum()) - 1, 1)
-    reach = np.ceil(inflation / (nearby * variance)).clip(1, points).astype(int)
-
-    first, last = np.maximum(index - reach, 0), np.minimum(index + reach + 1, points)
-    start, stop = np.maximum(first, bounds[stretches]), np.minimum(last, bounds[stretches + 1])
-    moves = _moves(x, gaps, estimate, slid, reach, nearby**-0.5)
-    near = (stretches + _NEAREST[:, None]).clip(0, gaps.size - 1)
-    beyond = np.where(gaps[near] < index, gaps[near] + 1 - first, last - gaps[near] - 1)
-    # Like steps at many gaps are a trend, which smoothing follows, so only the largest counts.
-    blur = ((moves[near] * beyond.clip(0)).max(axis=0) / (last - first)) ** 2 / nearby
-
-    weights = precision / nearby * used
-    sums = np.pad(np.cumsum([weights, weights * (y - estimate)], axis=1), [(0, 0), (1, 0)])
-    weight, total = sums[:, stop] - sums[:, start]
-    known = nearby * weight / np.minimum(inflation, stop - start)
+    reach = np.round(inflation / (nearby * variance)).clip(1, x.size).astype(np.int32)
+    blur = _blur(gaps, _moves(x, gaps, estimate, slid, reach, nearby), stretches, reach) ** 2
+    weights = used / (nearby * noise.sd**2)
+    weight, total = (
+        _own_sums(values, gaps, stretches, reach) for values in (weights, weights * (y - estimate))
+    )
+    known = weight / np.minimum(inflation, _own_sums(np.ones(x.size), gaps, stretches, reach))
     doubt = blur / (1 + blur * known)
     trust = doubt * known
     offsets = trust * total / np.maximum(weight, 1e-9)
     # As far as the own side is trusted, its variance replaces the posterior's, if that is smaller.
-    return Correction(offsets, np.maximum(doubt - trust * variance, 0), stretches)
+    return Correction(offsets, np.maximum(doubt / nearby - trust * variance, 0), stretches)
+
+
+def _windows(reach: Indices) -> tuple[Indices, Indices]:
+    """Return the start and the stop of the points that each estimate averages."""
+    index = np.arange(reach.size, dtype=np.int32)
+    return (index - reach).clip(0), (index + reach + 1).clip(max=reach.size)
+
+
+def _own_sums(values: Array, gaps: Indices, stretches: Indices, reach: Indices) -> Array:
+    """Sum over the part of each point's window that no gap parts from it."""
+    bounds, (start, stop) = np.concatenate([[0], gaps + 1, [values.size]]), _windows(reach)
+    sums = np.cumulative_sum(values, include_initial=True)
+    own: Array = sums[np.minimum(stop, bounds[1:][stretches])]
+    own -= sums[np.maximum(start, bounds[stretches])]
+    return own
+
+
+def _blur(gaps: Indices, moves: Array, stretches: Indices, reach: Indices) -> Array:
+    """Return how far the move across a gap shifts the mean of each point's window."""
+    largest, (start, stop) = np.zeros(reach.size), _windows(reach)
+    # Like steps at many gaps are a trend, which smoothing follows, so only the largest counts.
+    for place in range(-_NEAREST, _NEAREST):
+        gap = (stretches + place).clip(0, gaps.size - 1)
+        beyond = np.where(gap < stretches, gaps[gap] + 1 - start, stop - gaps[gap] - 1)
+        np.maximum(largest, moves[gap] * beyond, out=largest)
+    return largest / (stop - start)
 
 
 def _moves(
-    x: Array, gaps: Indices, estimate: Array, slid: Array, reach: Indices, sd: Array
+    x: Array, gaps: Indices, estimate: Array, slid: Array, reach: Indices, precision: Array
 ) -> Array:
     """Return an sd for the step that each gap leaves in the slid values, in the noise's sds."""
     lengths = x[gaps + 1] - x[gaps]
     count = int(np.clip(np.median(reach), 2, x.size // 2))
     window = np.median(x[count:] - x[:-count])
-    # The slope is read on the side that has the points for it.
-    near = np.where(gaps >= count, gaps, gaps + 1)
-    far = np.where(gaps >= count, near - count, np.minimum(near + count, x.size - 1))
-    slope = (estimate[near] - estimate[far]) / (x[near] - x[far])
+    sides = np.clip([gaps - count, gaps, gaps + 1, gaps + 1 + count], 0, x.size - 1)
+    slope = ([-1, 1, -1, 1] @ estimate[sides]) / ([-1, 1, -1, 1] @ x[sides])
     unslid = slope * (lengths - window / count) - (slid[gaps + 1] - slid[gaps])
-    return np.hypot(unslid / sd[gaps], _STRAY * (lengths / window) ** 2)
+    return np.hypot(
+        unslid * (precision[gaps] * precision[gaps + 1]) ** 0.25, _STRAY * (lengths / window) ** 2
+    )

@@ -72,3 +72,11 @@ def test_samples_beyond_a_gap_are_covered_and_leave_the_rest_narrow(island):
         widths.append(np.median(band.upper - band.lower))
     assert_rate(held, at_least=0.93)
     assert np.mean(widths) < 1.4
+
+
+def test_gaps_are_treated_alike_in_either_direction_and_any_units():
+    rng = np.random.default_rng(9)
+    x = np.concatenate([[-40], np.arange(100), np.arange(104, 200), [260, 261, 300]])
+    y = x / 30 + rng.normal(size=x.size)
+    plain, turned = wc.fit(y, x=x).band(), wc.fit(5 - 3 * y, x=-0.1 * x).band()
+    np.testing.assert_allclose(turned.lower[::-1], 5 - 3 * plain.upper, atol=1e-3)
