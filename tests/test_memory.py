@@ -29,11 +29,11 @@ def ask(fit):
 
 @pytest.mark.parametrize("kind", FITS)
 def test_no_part_of_a_fit_waits_for_the_garbage_collector(kind):
-    gc.collect(0)
+    gc.collect()
     gc.set_debug(gc.DEBUG_SAVEALL)
     try:
         ask(FITS[kind]())
-        gc.collect(1)
+        gc.collect()
         waiting = {type(thing) for thing in gc.garbage}
     finally:
         gc.set_debug(0)

@@ -70,6 +70,22 @@ def simple(t: Array, rng: Generator) -> Array:
     return _scaled(f, _height(rng, 0.7, 40))
 
 
+def powers(t: Array, rng: Generator) -> Array:
+    """A steep line, or a power law that starts at an end or just beyond it, as a root does."""
+    power = pick(rng, {1: 3, rng.uniform(0.2, 0.85): 4, rng.uniform(-0.8, 0.2): 2, 2: 1})
+    lead = 0 if power > 0.2 and rng.random() < 0.4 else log_uniform(rng, 0.3, 5) / t.size
+    f = (t - t[0] + lead) ** power
+    return _scaled(f, _height(rng, 2, 30 if power < 1 else 300)) + _baseline(t, rng) * (power < 0.5)
+
+
+def sigmoids(t: Array, rng: Generator) -> Array:
+    """Amplification or growth far above the noise: lopsided, slow to level off, on a slope."""
+    u = (t - rng.uniform(0.25, 0.75)) / log_uniform(rng, max(0.012, 0.9 / t.size), 0.1)
+    late = expit((u - rng.uniform(0, 4)) / rng.uniform(1, 3))
+    f = expit(u) ** log_uniform(rng, 0.5, 2) * (1 + rng.uniform(-0.3, 1.5) * late)
+    return log_uniform(rng, 30, 3000) * (f + rng.normal(0, 0.02) * t) + _baseline(t, rng)
+
+
 def calibration(t: Array, rng: Generator) -> Array:
     """A line from 0 towards 1, which may begin to saturate."""
     return t / (1 + t * log_uniform(rng, 0.01, 0.6) * rng.integers(2))
@@ -171,6 +187,16 @@ def flawed(t: Array, rng: Generator) -> Array:
         else:
             width = log_uniform(rng, 1.5 / t.size, 0.02)
             f += sign(rng) * log_uniform(rng, 2.5, 6) / (1 + (u / width) ** 2)
+    return f
+
+
+def settling(t: Array, rng: Generator) -> Array:
+    """A plain curve that veers off at an end or both, as in a warm-up, a run-down or a quantile."""
+    f = pick(rng, {simple: 3, smooth: 1, flat: 1.5})(t, rng)
+    for distance in (t - t[0], t[-1] - t)[: 1 + (rng.random() < 0.3)]:
+        u = distance * t.size / log_uniform(rng, 0.6, max(t.size / 40, 2))
+        shape = np.exp(-u) if rng.random() < 0.6 else (1 + 2 * u) ** -rng.uniform(0.3, 1.2)
+        f = f + sign(rng) * log_uniform(rng, 2, 20) * shape
     return f
 
 
@@ -310,6 +336,9 @@ _PLAIN: dict[Family, float] = {
 FAMILIES: dict[Family, float] = {
     **_PLAIN,
     flat: 2,
+    powers: 2.2,
+    sigmoids: 1.6,
+    settling: 1.8,
     flawed: 3.5,
     multiplets: 1.2,
     spires: 0.7,

@@ -77,7 +77,8 @@ def drifting(f: Array, rng: Generator) -> Array:
         shape = np.cos(np.pi * t[:, None] * np.arange(1, 4)) @ rng.standard_normal(3)
     else:
         start, end = np.sort(rng.uniform(0.1, 0.9, 2))
-        sharpness = log_uniform(rng, 8, 100)
+        # At once, where a detector or a range changes.
+        sharpness = log_uniform(rng, 8, 100) if rng.random() < 0.6 else 30 * f.size
         shape = expit((t - start) * sharpness) - rng.random() * expit((t - end) * sharpness / 3)
     ratio = log_uniform(rng, 2, 30 if rng.random() < 0.85 else min(f.size**2, 2e6))
     shape = _from_0_to_1(shape)
@@ -100,7 +101,7 @@ def bursting(f: Array, rng: Generator) -> Array:
     sd = np.ones(f.size)
     for _ in range(rng.integers(1, 4)):
         start, length = rng.integers(f.size), int(log_uniform(rng, 8, f.size / 6))
-        sd[start : start + length] = log_uniform(rng, 2.5, 12)
+        sd[start : start + length] = log_uniform(rng, 2.5, 30)
     return sd
 
 

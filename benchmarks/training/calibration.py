@@ -19,8 +19,6 @@ _CURVES = {6: 4000, 10: 3000, 20: 3000, 36: 3000, 37: 3000, 80: 4000, 200: 4000,
 # A long curve's factor has a long tail.
 _CURVES |= {451: 3000, 1000: 3000, 5000: 1500, 15_000: 1500, 50_000: 2400}
 _LEVEL = 0.95
-# Here the network holds no more than its level, which leaves none to spare for a steep end.
-_HIGHER_LEVELS = {200: 0.962, 450: 0.962}
 
 
 def needed_factor(points: int, rng: Generator) -> float:
@@ -52,7 +50,7 @@ def _factor(folder: Path, share: float, points: int, rng: Generator) -> float:
     count = max(round(_CURVES[points] * share), 30)
     needed = np.sort([needed_factor(points, rng) for _ in range(count)])
     # What the network holds beyond its level stays, as a margin for curves unlike the prior's.
-    rank = int(np.ceil(_HIGHER_LEVELS.get(points, _LEVEL) * (count + 1)))
+    rank = int(np.ceil(_LEVEL * (count + 1)))
     factor = max(float(needed[rank - 1]), 1.0)
     print(f"{points} points: held {np.mean(needed <= 1):.3f}, factor {factor:.3f}", flush=True)
     return factor

@@ -34,11 +34,11 @@ _HIDDEN = ("autoregressive", "slow", "ringing")
 _MISSES_IN_ASSAYS = 0.015
 _HELD_AT_HALF = 0.55  # the share that the 50% band should hold
 _LENGTH_GROUPS = (14, 26, 140, 450, 2000)  # their upper ends
-_PRICES = (6.0, 4.6, 3.5, 4.3, 7.0, 9.5)  # of a miss in each group, against the band's log width
+_PRICES = (6.0, 4.6, 3.0, 2.9, 7.0, 9.5)  # of a miss in each group, against the band's log width
 # Factors on those prices. They are high for the families whose faint features are easily dropped.
 _FAMILY_PRICES = {"echoes": 2.4, "flawed": 2.4, "transients": 2.3, "rippled": 1.6, "weak": 2.4}
 _FAMILY_PRICES |= {"steps": 1.5, "humming": 1.2, "cusps": 3.0, "lines": 1.1, "mixed": 0.8}
-_FAMILY_PRICES |= {"hump": 1.2}
+_FAMILY_PRICES |= {"hump": 1.2, "powers": 1.2, "settling": 1.2}
 _OTHER_FAMILIES = 0.55
 _NARROW = 0.3  # in sds of the noise; to make a band narrower still gains the user little
 _SLOPE_RATIO = 1.6  # of the draws' slope to its real error, above which more is a fault
@@ -46,8 +46,12 @@ _FOCUS = 20  # on the worst point; with less, a band grows wide everywhere to sp
 _SHARPNESS = 10  # of the smooth stand-in for a miss
 # Weights in the loss, where the log of the band's width has 1.
 _ERROR, _SLOPE_ERROR, _LEVEL_SCORE, _SLOPE_SCORE, _HALF_BAND = 0.8, 0.1, 0.4, 0.2, 1.0
-_SLOPE_EXCESS, _UNSTEADY = 0.3, 3.0
-TWINS = 0.3  # the share of batches on which two crops of a curve must get equally wide bands
+_SLOPE_EXCESS, _UNSTEADY = 0.6, 4.0
+_STEADY = 0.07  # in log width; two crops that differ by less cost little
+# In log error. An end has neighbours on one side only, so a shape unlike the prior's is missed
+# there first, and a margin on so few points costs little width.
+_END_MARGIN, _FULL_MARGIN_BY = 0.16, 40  # points
+TWINS = 0.45  # the share of batches on which two crops of a curve must get equally wide bands
 _STATED = {"nothing": 70, "sigma": 7, "white": 5, "all": 18}
 
 
@@ -161,7 +165,8 @@ class Loss:
         # A miss is better mended by the band's width than by bending the estimate towards noise.
         standard = torch.log((0.7 * error.detach() + 0.3 * error).abs() + 1e-6) - log_sd
         worst = standard.max(1).values
-        beyond = torch.logsumexp(_FOCUS * (standard - most[:, None]), 1) * (_SHARPNESS / _FOCUS)
+        excess = standard - most[:, None] + TORCH.constant(_end_margins(tree.points))
+        beyond = torch.logsumexp(_FOCUS * excess, 1) * (_SHARPNESS / _FOCUS)
         miss = 4 * torch.log1p(torch.nn.functional.softplus(beyond) / 4)
         missed = (worst > most).detach().numpy()
         at_half = worst.detach() - half
@@ -181,7 +186,7 @@ class Loss:
             + _HALF_BAND * torch.maximum(_HELD_AT_HALF * at_half, (_HELD_AT_HALF - 1) * at_half)
         )
         apart = width[::2] - width[1::2] if case.twins else torch.zeros(1)
-        unsteady = (torch.sqrt(apart**2 + 0.1**2) - 0.1).mean()
+        unsteady = (torch.sqrt(apart**2 + _STEADY**2) - _STEADY).mean()
         record = {"width": width.mean().item(), "error": squared.mean().item()}
         record |= {"missed": missed.mean(), "held at half": (worst < half).float().mean().item()}
         record |= {"log dof": said.dof.log().mean().item(), "slope": slope_ratio.mean().item()}
@@ -204,6 +209,11 @@ class Loss:
             logs = (self.log_prices[length, name] for name in ("all", noise))
             prices.append(_FAMILY_PRICES.get(family, _OTHER_FAMILIES) * np.exp(sum(logs)))
         return TORCH.constant(_PRICES[length] * np.array(prices))
+
+
+def _end_margins(points: int) -> Array:
+    from_end = np.minimum(np.arange(points), np.arange(points)[::-1])
+    return _END_MARGIN * min(points / _FULL_MARGIN_BY, 1) * 0.5**from_end
 
 
 def _log_mean_square(error: Tensor, floor: float) -> Tensor:

@@ -112,6 +112,23 @@ def test_the_ends_of_a_steep_ramp_are_covered():
     assert_rate(held(bands(curves, 4), curves), at_least=0.95)
 
 
+@pytest.mark.parametrize("points", [24, 250, 700])
+def test_steep_ends_are_covered(points):
+    t = midpoints(points)
+    curves = [300 * t, 40 * np.sqrt(t), 40 * np.sqrt(1 - t), -8 * np.log(t)] * 15
+    assert_rate(held(bands(curves, points), curves), at_least=0.95)
+
+
+def test_a_tall_sigmoid_keeps_its_width_when_an_end_is_cropped():
+    rng, cycles, steady = np.random.default_rng(12), np.arange(45), []
+    for _ in range(40):
+        u = cycles - rng.uniform(19, 25)
+        y = 500 * expit(u / 1.5) + 400 * expit((u - 4) / 3.5) + rng.normal(size=45)
+        widths = [width([wc.fit(crop).band()]) for crop in (y, y[1:], y[:-1])]
+        steady.append(max(widths) < 1.3 * min(widths))
+    assert_rate(steady, at_least=0.93)
+
+
 def test_a_huge_signal_falls_back_on_the_data():
     curves = [shape(name, 500, sd) for name in ("smooth", "blocks", "doppler") for sd in (1e4, 1e9)]
     for options in ({}, {"sigma": 1, "noise": "white", "outliers": "keep"}):

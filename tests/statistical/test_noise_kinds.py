@@ -124,19 +124,8 @@ def test_waves_are_not_noise(periods):
     assert_rate(np.abs(np.log(sizes)) < 0.3, at_least=0.85)
 
 
-WILD_END = pytest.mark.xfail(reason="a known miss: its width changes 1.31-fold", strict=True)
-
-
-@pytest.mark.parametrize(
-    ("name", "ratio"),
-    [
-        ("nile.csv", 1.3),
-        ("co2.csv", 1.3),
-        ("OO_comma.txt", 1.35),
-        pytest.param("OO_comma.txt", 1.3, marks=WILD_END),
-    ],
-)
-def test_cropping_a_real_curve_barely_changes_the_width(name, ratio):
+@pytest.mark.parametrize("name", ["nile.csv", "co2.csv", "OO_comma.txt"])
+def test_cropping_a_real_curve_barely_changes_the_width(name):
     curve = wc.read(EXAMPLES / name)
     most = curve.x.size // 40
     shared, widths = curve.x[most + 5 : -most - 5], []
@@ -144,7 +133,7 @@ def test_cropping_a_real_curve_barely_changes_the_width(name, ratio):
         kept = slice(first, curve.x.size - most + first)
         fit = wc.fit(curve.y[kept], x=curve.x[kept])
         widths.append(width(fit)[np.isin(fit.x, shared)].mean())
-    assert max(widths) < ratio * min(widths)
+    assert max(widths) < 1.3 * min(widths)
 
 
 def test_a_real_yearly_cycle_is_not_noise():

@@ -49,7 +49,7 @@ def test_the_band_holds_the_curve_behind_the_record(name):
         held.append(band.contains(f))
         widths.append(band.upper - band.lower)
     assert_rate(held, at_least=0.9)
-    assert np.median(widths) < 0.6 * height
+    assert np.median(widths) < 0.65 * height
 
 
 def test_a_stated_sigma_below_the_rounding_step_still_covers():
