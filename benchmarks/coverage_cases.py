@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from scipy.signal import butter, lfilter, savgol_coeffs, sawtooth
-from scipy.special import airy, expit, gammainc, j0
+from scipy.special import airy, expit, gammainc, j0, ndtri
 
 from wavecred.bayes.population.shapes import SUITE, midpoints, shape
 from wavecred.wavelets.arrays import Array
@@ -257,7 +257,6 @@ def _histogram(n: int, rng: Generator) -> Data:
     return Data(rng.multinomial(60, f / f.sum()).astype(float), f, np.sqrt(f + 1 / 12))
 
 
-# From a number of points. Noise grows with the value.
 def _standards(n: int, rng: Generator) -> Data:
     x = np.cumsum(rng.choice([1, 1, 2, 5], n))
     f = 100 * x / x[-1]
@@ -271,6 +270,7 @@ def _triplicates(n: int, rng: Generator) -> Data:
     return Data(rows, f, 0.08 * f / np.sqrt(3), {"x": np.tile(np.arange(n), 3)})
 
 
+# From a number of points. Noise grows with the value.
 ASSAYS: dict[str, Callable[[int, Generator], Data]] = {
     "two-phase decay, 10%": _two_phase_decay,
     "dose and response, 8%": _saturating_dose,
@@ -280,6 +280,26 @@ ASSAYS: dict[str, Callable[[int, Generator], Data]] = {
     "a histogram of 60 values": _histogram,
     "a line on uneven standards, 1%": _standards,
     "doses in triplicate, 8%; σ of their mean": _triplicates,
+}
+
+
+def _late_reading(n: int, rng: Generator) -> Data:
+    x = np.append(midpoints(n - 1), 1.3)
+    f = 30 * x / (x + 0.5)
+    return Data(f + rng.standard_normal(n), f, options={"x": x})
+
+
+ENDS: dict[str, Callable[[int, Generator], Data]] = {
+    "a line rising 300σ": partial(WHITE, lambda t: 300 * t),
+    "a square root, 40σ": partial(WHITE, lambda t: 40 * np.sqrt(t)),
+    "normal quantiles, sd 2.5σ": partial(WHITE, lambda t: 2.5 * ndtri(t)),
+    "a warm-up of 4σ, over two points": partial(
+        WHITE, lambda t: 10 * np.sin(3 * t) + 4 * np.exp((0.5 - t * t.size) / 1.5)
+    ),
+    "a last reading beyond a gap": _late_reading,
+    "error bars 10 times larger on the last fifth": partial(
+        _sized(lambda t, _: 1 + 9 * (t > 0.8), True), SHORT["growth, 20σ"]
+    ),
 }
 
 

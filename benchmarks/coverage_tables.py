@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from coverage_cases import (
     ASSAYS,
+    ENDS,
     NOISES,
     OTHERS,
     RECORDED,
@@ -121,7 +122,7 @@ def _random(kind: str, points: int, rng: Generator) -> Data:
 
 
 def curves(study: Study) -> None:
-    lengths = {100: 300, 300: 300, 1000: 300, 10_000: 100}
+    lengths = {100: 1000, 300: 1000, 1000: 400, 10_000: 100}
     results = [
         study.cases([partial(_random, kind, n) for kind in KINDS], repeats, thorough=True)
         for n, repeats in lengths.items()
@@ -183,11 +184,20 @@ def recorded(study: Study) -> None:
     print_table("The short curves, as recorded", ["values", *map(str, lengths)], rows)
 
 
+def _at_lengths(
+    study: Study, title: str, makers: dict[str, Callable[[int, Generator], Data]], *lengths: int
+) -> None:
+    results = [study.cases([partial(make, n) for make in makers.values()], 400) for n in lengths]
+    header = ["curve, noise", *map(str, lengths)]
+    print_table(f"{title}: coverage (width)", header, _by_length(makers, results))
+
+
 def assays(study: Study) -> None:
-    lengths = (8, 12, 20, 36, 60)
-    results = [study.cases([partial(make, n) for make in ASSAYS.values()], 400) for n in lengths]
-    rows = _by_length(ASSAYS, results)
-    print_table("Assays: coverage (width)", ["curve, noise", *map(str, lengths)], rows)
+    _at_lengths(study, "Assays", ASSAYS, 8, 12, 20, 36, 60)
+
+
+def ends(study: Study) -> None:
+    _at_lengths(study, "Ends", ENDS, 24, 100, 250, 1000)
 
 
 def _in_record(record: Array, curve: Callable[[Array], Array], n: int, rng: Generator) -> Data:
@@ -246,7 +256,7 @@ def between(study: Study) -> None:
 
 
 _IN_ORDER = short, suite, curves, prior, others, noise, between, cropping, records, recorded, assays
-TABLES = {table.__name__: table for table in _IN_ORDER}
+TABLES = {table.__name__: table for table in (*_IN_ORDER, ends)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
