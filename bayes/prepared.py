@@ -12,7 +12,7 @@ from wavecred.bayes.noise.statement import Statement
 from wavecred.bayes.point_offsets import WithPointOffsets
 from wavecred.bayes.posterior import FittedPosterior, Prior
 from wavecred.bayes.priors.adaptive import Adaptive
-from wavecred.bayes.sampling.gaps import across_gaps
+from wavecred.bayes.sampling.gaps import across_gaps, gap_steps
 from wavecred.bayes.sampling.glitches import dropouts, filled, off_scale, with_copies
 from wavecred.bayes.sampling.observations import FEWEST_POINTS
 from wavecred.bayes.sampling.rounding import rounding_step
@@ -92,8 +92,10 @@ class Prepared:
             posterior = WithPointOffsets(posterior, calm.slid.offsets, variance)
         calm.series.forget_details()
         x, y, slid = self.means.x, self.means.y, calm.slid.offsets
-        found = across_gaps(x, y, posterior.mean, posterior.variance, slid, noise, ~glitches)
-        return WithPointOffsets(posterior, *found) if found else posterior
+        if not (gaps := gap_steps(x)).size:
+            return posterior
+        found = across_gaps(gaps, x, y, posterior.mean, posterior.variance, slid, noise, ~glitches)
+        return WithPointOffsets(posterior, *found)
 
     def _slid_without(self, glitches: Mask) -> Prepared:
         """Slide the values afresh, since a glitch tilts the slopes around it."""

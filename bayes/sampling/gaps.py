@@ -41,11 +41,16 @@ def gap_steps(x: Array) -> Indices:
 
 
 def across_gaps(
-    x: Array, y: Array, estimate: Array, variance: Array, slid: Array, noise: Noise, used: Mask
-) -> Correction | None:
-    """Correct an `estimate` of the `used` values, which had been `slid`; None without gaps."""
-    if not (gaps := gap_steps(x)).size:
-        return None
+    gaps: Indices,
+    x: Array,
+    y: Array,
+    estimate: Array,
+    variance: Array,
+    slid: Array,
+    noise: Noise,
+    used: Mask,
+) -> Correction:
+    """Correct an `estimate` of the `used` values, which had been `slid`, for these `gap_steps`."""
     stretches, nearby = np.searchsorted(gaps, np.arange(x.size)), nearby_mean(noise.sd**-2.0, 3)
     # Correlated points count for less, so an estimate as precise has averaged more of them.
     inflation = max(2 * float(noise.correlation.sum()) - 1, 1)
