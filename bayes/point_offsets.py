@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wavecred.bayes.posterior import FittedPosterior, PosteriorDefaults, scale_draws
+from wavecred.bayes.run_errors import RunErrors
 from wavecred.wavelets.arrays import Array, Indices
 
 
@@ -54,17 +55,14 @@ class WithPointOffsets(PosteriorDefaults):
         return None if base is None else base + self._shared(lag)
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
-        if self.runs is None:
-            normals = rng.standard_normal((count, self.offset.size))
-        else:
-            normals = rng.standard_normal((count, self.runs[-1] + 1))[:, self.runs]
-        errors = normals * np.sqrt(self.offset_variance)
+        errors = self._errors().sample(count, rng)
         return (
             self.base.sample(count, rng) + self.offset + errors * scale_draws(self.dof, count, rng)
         )
 
     def _shared(self, lag: int) -> Array | float:
-        if self.runs is None:
-            return 0.0
-        sd = np.sqrt(self.offset_variance)
-        return sd[lag:] * sd[:-lag] * (self.runs[lag:] == self.runs[:-lag])
+        return 0.0 if self.runs is None else self._errors().covariance(lag)
+
+    def _errors(self) -> RunErrors:
+        runs = np.arange(self.offset.size) if self.runs is None else self.runs
+        return RunErrors(np.sqrt(self.offset_variance), runs)

@@ -255,8 +255,10 @@ def between(study: Study) -> None:
     print_table("Between the samples", ["design", *names], rows)
 
 
-_IN_ORDER = short, suite, curves, prior, others, noise, between, cropping, records, recorded, assays
-TABLES = {table.__name__: table for table in (*_IN_ORDER, ends)}
+# A table's place sets its seeds, so new ones go last.
+_ALL = [short, suite, curves, prior, others, noise, between, cropping, records, recorded]
+_ALL += [assays, ends]
+TABLES = {table.__name__: table for table in _ALL}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

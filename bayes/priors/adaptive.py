@@ -16,9 +16,10 @@ from wavecred.bayes.priors.drowned import drowned_peaks
 from wavecred.bayes.priors.leftovers import overlooked_lines, overlooked_ripples
 from wavecred.bayes.priors.shrinker import count_exits, log_critical_values, shrink
 from wavecred.bayes.priors.standardised import Standardised
+from wavecred.bayes.run_errors import RunErrors
 from wavecred.bayes.sampling.weighting import on_their_own, reweighted, uneven
 from wavecred.bayes.shared import Unsmoothed
-from wavecred.wavelets.arrays import Array, Indices
+from wavecred.wavelets.arrays import Array
 
 _REWEIGHTING_PASSES = 2
 # Where the noise's size is estimated, the data's band looks narrowest when that errs low.
@@ -29,7 +30,7 @@ _PLAINLY_WIDER = 2
 class AdaptivePosterior(PosteriorDefaults):
     """`mean`, plus `unit` times independent Gaussian coefficients, points and lines.
 
-    Each run of nonzero `line_sds` is one line, of unknown height. All share a Student scale.
+    Each run of `lines` is one line, of unknown height. All share a Student scale.
     All but `mean` are in the order in which the curve was read: backwards if `direction` is -1.
     """
 
@@ -37,7 +38,7 @@ class AdaptivePosterior(PosteriorDefaults):
     unit: Array
     level_variances: list[Array]
     point_variances: Array
-    line_sds: Array
+    lines: RunErrors | None
     direction: int
     dof: float
     description: str = "adaptive: each wavelet coefficient's variance is set from its neighbours"
@@ -65,8 +66,8 @@ class AdaptivePosterior(PosteriorDefaults):
         own = rng.standard_normal((count, self.mean.size), dtype=np.float32)
         own *= np.sqrt(self.point_variances)
         own += tiers(self.mean.size).frame.deviations(sds, count, rng)
-        if (lines := self._line_numbers)[-1]:
-            own += self.line_sds * rng.standard_normal((count, lines[-1] + 1), np.float32)[:, lines]
+        if self.lines:
+            own += self.lines.sample(count, rng)
         deviations = (own * self.unit)[:, :: self.direction]
         return self.mean + deviations * (self._narrowing * scale_draws(self.dof, count, rng))
 
@@ -79,10 +80,6 @@ class AdaptivePosterior(PosteriorDefaults):
         """The factor that leaves the 95% band as it was before the Student scale came in."""
         gaussian, student = (self.log_critical_value(dof, 0.95) for dof in (np.inf, self.dof))
         return float(np.exp(gaussian - student))
-
-    @cached_property
-    def _line_numbers(self) -> Indices:
-        return np.cumsum(np.diff(self.line_sds > 0, prepend=False), dtype=np.int32)
 
     @cached_property
     def _nearest(self) -> list[Array]:
@@ -100,8 +97,8 @@ class AdaptivePosterior(PosteriorDefaults):
         levels = [level[None].astype(float) for level in self.level_variances]
         total = tree.covariances(levels, tree.frame.kernels(lag), NUMPY)[0]
         total = (total if lag else total + self.point_variances)[:count]
-        if (lines := self._line_numbers)[-1]:
-            total += self.line_sds[:count] * self.line_sds[lag:] * (lines[:count] == lines[lag:])
+        if self.lines:
+            total += self.lines.covariance(lag)
         return (total * self.unit[:count] * self.unit[lag:])[:: self.direction]
 
     @staticmethod
@@ -135,7 +132,7 @@ class Adaptive:
         said = shrink(Standardised(series, [noise]), shipped("shrinker", y.size))
         residuals = NUMPY.constant(said.removed / said.outline)[0]
         overlooked = overlooked_ripples(residuals, noise.correlation)
-        estimate = series.values[0] - said.removed[0]
+        estimate, lines = series.values[0] - said.removed[0], overlooked_lines(residuals)
         overlooked += drowned_peaks(estimate, said.outline[0])
         factor = np.interp(np.log(y.size), np.log(calibration["points"]), calibration["factors"])
         return AdaptivePosterior(
@@ -143,7 +140,7 @@ class Adaptive:
             unit=np.broadcast_to(factor * said.outline * np.abs(series.unit), (1, y.size))[0],
             level_variances=[level[0] for level in said.level_variances],
             point_variances=said.point_variances[0] + overlooked,
-            line_sds=np.sqrt(overlooked_lines(residuals)),
+            lines=RunErrors.between_zeros(np.sqrt(lines)) if lines.any() else None,
             direction=-1 if series.backwards[0] else 1,
             dof=float(said.dof[0]),
         )

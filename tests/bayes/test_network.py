@@ -17,6 +17,7 @@ from wavecred.bayes.population.shapes import shape
 from wavecred.bayes.priors import shrinker
 from wavecred.bayes.priors.adaptive import Adaptive
 from wavecred.bayes.priors.standardised import Standardised
+from wavecred.bayes.run_errors import RunErrors
 
 
 def curves(points, count, seed=0):
@@ -79,7 +80,8 @@ def test_covariances_are_those_of_the_draws():
     y = curves(90, 1)
     noise = Noise(np.geomspace(0.5, 2, 90), dof=50)
     posterior = Adaptive(Series(y)).condition(y[0], noise, None)
-    posterior = replace(posterior, line_sds=np.sin(np.arange(90) / 1.3).clip(0))
+    lines = RunErrors.between_zeros(np.sin(np.arange(90) / 1.3).clip(0))
+    posterior = replace(posterior, lines=lines)
     draws = posterior.sample(40_000, np.random.default_rng(1)) - posterior.mean
     # Student draws of one scale have the Gaussian's correlations, and tame tails once normalised.
     dense = np.cov(draws.T)
