@@ -14,7 +14,9 @@ from wavecred.bayes.sampling.windows import running_mean
 from wavecred.wavelets.arrays import Array
 
 _WINDOWS = (5, 15, 45, 135)
-_FEW, _DEGREES = 36, {1: 6, 2: 8, 3: 11}  # points; each degree's fewest, which leave some noise
+_FEW = 36  # points
+_DEGREES = {1: 6, 2: 8, 3: 11, 4: 15, 5: 19, 6: 25, 7: 32}  # and the points that leave some noise
+_OWN = 0.5  # about the estimate's variance, in the noise's, to which a slide's error adds
 _CHANCE = 5  # a slope of about three standard errors counts half
 _GAIN_BY_CHANCE = 3  # in the sum of the details' log sizes
 _UNEVEN = 0.005  # share of the points from which sliding is worth its cost
@@ -48,8 +50,10 @@ def slides(x: Array, y: Array) -> Slides:
     # Slopes are fitted to these very values, so even pure noise gains a little, by chance.
     least = _roughness(y) - 0.002 - _GAIN_BY_CHANCE / y.size
     for offsets, errors in chain(_along_local_lines(x, y), _along_one_curve(x, y)):
-        if (roughness := _roughness(y - offsets)) < least:
-            best, least = Slides(offsets * unit, errors), roughness
+        # Both are logs of factors on the band's width. A bend across a long gap is ill known.
+        cost = _roughness(y - offsets) + float(np.log(np.sqrt(1 + errors**2 / _OWN).mean()))
+        if cost < least:
+            best, least = Slides(offsets * unit, errors), cost
     return best
 
 
@@ -71,7 +75,7 @@ def _along_local_lines(x: Array, y: Array) -> Iterator[Slides]:
 
 
 def _along_one_curve(x: Array, y: Array) -> Iterator[Slides]:
-    """Slide a few values along one low polynomial, as a calibration follows, to even steps."""
+    """Slide a few values along one polynomial, as a calibration follows, to even steps."""
     if x.size > _FEW:
         return
     even = np.linspace(x[0], x[-1], x.size)

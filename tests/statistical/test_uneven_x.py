@@ -80,3 +80,11 @@ def test_gaps_are_treated_alike_in_either_direction_and_any_units():
     y = x / 30 + rng.normal(size=x.size)
     plain, turned = wc.fit(y, x=x).band(), wc.fit(5 - 3 * y, x=-0.1 * x).band()
     np.testing.assert_allclose(turned.lower[::-1], 5 - 3 * plain.upper, atol=1e-3)
+
+
+@pytest.mark.parametrize("far", [8, 100])
+def test_one_far_standard_does_not_widen_the_band_of_the_near_ones(far):
+    rng, x = np.random.default_rng(far), np.append(np.linspace(0, 1, 30), far)
+    bands = [wc.fit(30 * x + rng.normal(size=x.size), x=x).band() for _ in range(40)]
+    assert_rate([band.contains(30 * band.x) for band in bands], at_least=0.92)
+    assert_rate([np.median(band.upper - band.lower) > 10 for band in bands], at_most=0.08)
