@@ -40,7 +40,7 @@ _AMOUNT = rf"[$€£]? ?{_DIGITS} ?[%€]?"
 _PATTERNS = {
     EMPTY: "",
     MISSING: r"[-+]?nan|#?n[/.]?a\.?|<na>|n\.?d\.?|nat|null|none|nil|missing|\\n|[-*?._]+"
-    r"|#[a-z/0]+[!?]",
+    r"|#[a-z/0]+[!?]|[-+]?\d\.#(?:ind|[qs]nan)0*",
     NUMBER: rf"[$€£]?[-+]?{_AMOUNT}|\({_AMOUNT}\)|{_AMOUNT}-|[-+]?inf(?:inity)?",
     DATE: DATE_PATTERN.pattern,
     CLOCK: CLOCK_PATTERN,

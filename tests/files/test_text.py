@@ -178,7 +178,9 @@ def test_marks_that_could_group_thousands(read):
     assert_array_equal(read(unclear, decimal=",").y, large / 1000)
 
 
-@pytest.mark.parametrize("mark", ["", "NA", "nan", "***", "#DIV/0!", "-9999", "9.97e36", "failed"])
+@pytest.mark.parametrize(
+    "mark", ["", "NA", "nan", "***", "#DIV/0!", "-1.#IND", "-9999", "9.97e36", "failed"]
+)
 @pytest.mark.parametrize("row", [0, 7, 29])
 def test_missing_values_keep_their_row(read, mark, row):
     curve = read(replace(CLEAN, row + 2, f"{X[row]},{mark}"))
