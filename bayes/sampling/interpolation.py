@@ -2,8 +2,9 @@
 
 Between two samples the curve is their chord plus a Brownian bridge. The assumption sets the
 bridge's size: inside a gap, the curve strays from its chord no more than the estimate does over
-nearby stretches of about the same length. A bridge is pinned at the samples, yet a jump may lie
-right beside one, so a sawtooth is added where the curve changes abruptly.
+nearby stretches of about the same length, on a log scale if the samples are graded so. A bridge is
+pinned at the samples, yet a jump may lie right beside one, so a sawtooth is added where the curve
+changes abruptly.
 """
 
 from dataclasses import dataclass
@@ -11,10 +12,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from wavecred.bayes.posterior import Posterior, PosteriorDefaults, batch_sizes, scale_draws
+from wavecred.bayes.posterior import Posterior, PosteriorDefaults, scale_draws
+from wavecred.bayes.sampling.unseen import unseen_moves
 from wavecred.wavelets.arrays import Array, Indices
 
-_PROBES = np.arange(-10, 15) / 4  # in lengths of the gap, from its left end
 _SD_PER_STRAY = 0.6
 _SD_PER_JUMP = 0.4
 _TAIL = 5e-3  # the most that a 95% band leaves outside at one point
@@ -63,7 +64,7 @@ def bridge(source: Posterior, samples: Array, x: Array) -> Interpolated:
     gaps = np.flatnonzero(np.bincount(interval) > 1)
     rates = np.zeros(edges.size - 1)
     lengths = np.diff(edges)
-    inner = _strays(source.mean, samples, edges[gaps], lengths[gaps])
+    inner, jumps = unseen_moves(source.mean, samples, edges[gaps], lengths[gaps])
     gaussian = narrowing(source.dof)
     rates[gaps] = 4 * (gaussian * _SD_PER_STRAY * inner) ** 2 / lengths[gaps]
     for end, beyond in ((0, x[0] < samples[0]), (-1, x[-1] > samples[-1])):
@@ -74,8 +75,7 @@ def bridge(source: Posterior, samples: Array, x: Array) -> Interpolated:
     rate = rates[np.append(interval, interval[-1])]
     outside = np.maximum(samples[0] - x, 0) + np.maximum(x - samples[-1], 0)
     bow = fraction * (1 - fraction)
-    sawtooth = _SD_PER_JUMP * _jumps(source.mean, samples)[left] * (1 - 2 * fraction) * (bow > 0)
-    sawtooth *= gaussian
+    sawtooth = gaussian * _SD_PER_JUMP * jumps[left] * (1 - 2 * fraction) * (bow > 0)
     variance = _chord(source.variance, left, fraction) + sawtooth**2
     variance += rate * (bow * np.diff(samples)[left] + outside)
     step_variance = None
@@ -97,27 +97,6 @@ def narrowing(dof: float) -> float:
 
 def _chord(values: Array, left: Indices, fraction: Array) -> Array:
     return values[..., left] * (1 - fraction) + values[..., left + 1] * fraction
-
-
-def _strays(mean: Array, samples: Array, starts: Array, lengths: Array) -> Array:
-    """Return how far the estimate strays from its chords near each gap."""
-    strays, first = np.zeros(starts.size), 0
-    for count in batch_sizes(starts.size, _PROBES.size):
-        batch = slice(first, first := first + count)
-        probes = starts[batch] + _PROBES[:, None] * lengths[batch]
-        values = np.interp(probes.T, samples, mean).T.copy()
-        # Chords of half, one and two lengths: one alone could span whole periods of a wave.
-        for lag, weight in ((1, 1.5), (2, 1.0), (4, 0.5)):
-            stray = np.abs((values[: -2 * lag] + values[2 * lag :]) / 2 - values[lag:-lag])
-            strays[batch] = np.maximum(strays[batch], weight * stray.max(axis=0))
-    return strays
-
-
-def _jumps(mean: Array, samples: Array) -> Array:
-    """Return the part of each interval's rise that equal stretches on either side do not share."""
-    lengths, rises = np.diff(samples), np.diff(mean)
-    before, after = np.interp([samples[:-1] - lengths, samples[1:] + lengths], samples, mean)
-    return np.minimum(np.abs(rises), np.abs(rises - (after - before - rises) / 2))
 
 
 def _drift(source: Posterior, samples: Array, end: int, length: float) -> float:

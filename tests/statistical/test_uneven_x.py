@@ -88,3 +88,38 @@ def test_one_far_standard_does_not_widen_the_band_of_the_near_ones(far):
     bands = [wc.fit(30 * x + rng.normal(size=x.size), x=x).band() for _ in range(40)]
     assert_rate([band.contains(30 * band.x) for band in bands], at_least=0.92)
     assert_rate([np.median(band.upper - band.lower) > 10 for band in bands], at_most=0.08)
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_between_doubling_doses_a_plateau_is_covered_and_stays_narrow(side):
+    rng, held, widths = np.random.default_rng(4), [], []
+    doses, grid = 2.0 ** np.arange(12), 2 ** np.linspace(0, 11, 45)
+    for half in rng.uniform(10, 40, 40):
+        fit = wc.fit(100 / (1 + (half / doses) ** 2) + rng.normal(size=12), side * doses)
+        band = fit.at(side * grid).band()
+        held.append(band.contains(100 / (1 + (half / band.x) ** 2)))
+        widths.append((band.upper - band.lower)[np.abs(band.x) > 500].max())
+    assert_rate(held, at_least=0.93)
+    assert np.median(widths) < 25
+
+
+def test_the_area_under_a_drugs_curve_is_covered_and_says_something():
+    rng, held, widths = np.random.default_rng(5), [], []
+    hours = np.tile([0, 0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 24], 3)
+    for rates in rng.uniform([0.05, 0.7], [0.35, 3], (40, 2)):
+        level = np.exp(-hours[:, None] * rates) @ [100, -100]
+        area = wc.fit(level + rng.normal(size=hours.size), hours).area()
+        truth = (1 - np.exp(-24 * rates)) / rates @ [100, -100]
+        held.append(area.lower < truth < area.upper)
+        widths.append((area.upper - area.lower) / truth)
+    assert_rate(held, at_least=0.95)
+    assert np.median(widths) < 0.4
+
+
+def test_a_tall_jump_is_covered_wherever_it_falls_between_a_few_samples():
+    rng, x, grid = np.random.default_rng(6), np.arange(12.0), np.linspace(0, 11, 133)
+    held = [
+        wc.fit(300 * (x > at) + rng.normal(size=12), x).at(grid).band().contains(300 * (grid > at))
+        for at in rng.uniform(3, 8, 40)
+    ]
+    assert_rate(held, at_least=0.93)
