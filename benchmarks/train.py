@@ -15,7 +15,7 @@ import numpy as np
 import torch
 from torch import Tensor
 from training import reading, shrinking
-from training.batches import FEW_LENGTHS, LENGTHS, SHORT_LENGTHS, endless
+from training.batches import FEW_LENGTHS, LENGTHS, LONG_LENGTHS, SHORT_LENGTHS, endless
 from training.calibration import calibrate
 from training.descent import Clock, descend, initial_weights
 
@@ -34,7 +34,7 @@ class Training(NamedTuple):
 
 TRAININGS = {
     "reader": Training(42, LENGTHS),
-    "shrinker": Training(100, LENGTHS, reader="reader"),
+    "shrinker": Training(100, LONG_LENGTHS, reader="reader"),
     "short_shrinker": Training(30, SHORT_LENGTHS, "shrinker", "reader"),
     "few_reader": Training(6, FEW_LENGTHS, "reader"),
     "few_shrinker": Training(22, FEW_LENGTHS, "short_shrinker", "few_reader"),
@@ -59,6 +59,13 @@ def run_stage(stage: str, options: argparse.Namespace) -> None:
         torch.multiprocessing.spawn(work, task, options.workers)  # it shares the tensors
     else:
         work(0, *task)
+
+
+def average(stage: str, folders: list[Path], out: Path) -> None:
+    """Write the mean of checkpoints that share a start. Its bands are narrower than theirs."""
+    files = [np.load(folder / f"{stage}.npz") for folder in folders]
+    means = {name: np.mean([file[name] for file in files], axis=0) for name in files[0]}
+    np.savez(out / f"{stage}.npz", **means)
 
 
 def work(
@@ -91,7 +98,13 @@ if __name__ == "__main__":
     parser.add_argument("--resume", type=float, default=0.0, help="the share last reported done")
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--out", type=Path, default=Path(__file__).parents[1] / "bayes/network")
+    parser.add_argument("--mean", type=Path, nargs="+", help="average these folders' weights")
     arguments = parser.parse_args()
+    if arguments.mean and not set(arguments.stages or STAGES) <= set(TRAININGS):
+        parser.error("--mean needs the networks named")
     for name in arguments.stages or STAGES:
         print(name, flush=True)
-        run_stage(name, arguments)
+        if arguments.mean:
+            average(name, arguments.mean, arguments.out)
+        else:
+            run_stage(name, arguments)

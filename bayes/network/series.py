@@ -77,14 +77,14 @@ class Series:
         """Free the largest array, before another series takes this one's place."""
         vars(self).pop("details", None)
 
-    def crops(self, count: int) -> Series:
-        """Return every run of this one curve that lacks `count` - 1 of its points, as a batch."""
-        length = self.tree.points - count + 1
+    def crops(self, count: int, stride: int) -> Series:
+        """Return equally long runs of this one curve that start `stride` apart, as a batch."""
+        length = self.tree.points - (count - 1) * stride
         x, slid = (
-            None if given is None else sliding_window_view(given[0], length)
+            None if given is None else sliding_window_view(given[0], length)[::stride]
             for given in (self._x, self._slid)
         )
-        y = sliding_window_view(self.y[0], length)
+        y = sliding_window_view(self.y[0], length)[::stride]
         return Series(y, x, slid, self._step, least=self._least_for(y))
 
     def turned(self, values: NDArray[Any]) -> NDArray[Any]:

@@ -6,6 +6,7 @@ on the reading. The crops go through the network as one batch, which costs littl
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from scipy.special import expit
 
 from wavecred.bayes.network.lengths import shipped
 from wavecred.bayes.network.series import Series
@@ -15,21 +16,33 @@ from wavecred.wavelets.arrays import Array
 
 _POINTS_PER_CROP = 10  # so that a crop never lacks a tenth of the curve
 # In all crops together. Long curves are read steadily anyway, unless a stretch is very loud.
-_MOST_POINTS, _MOST_IF_LOUD = 1600, 10_000
+_MOST_POINTS, _MOST_IF_UNSTEADY = 1600, 10_000
 _LOUD, _STRETCH = 20, 50  # times the usual detail, on one point in so many
+# Between these chances of correlation a band is most sensitive, so the crops lie further apart.
+_DOUBTFUL, _POINTS_PER_STRIDE = (0.25, 0.7), 120
 
 
 def read_crops(series: Series, relative_sd: Array | None) -> Reading:
     """Return the shipped network's reading of a series of one curve, averaged over its crops."""
-    count, weights = _crop_count(series), shipped("reader", series.tree.points)
+    points, count = series.tree.points, _crop_count(series)
+    reading = _mean_reading(series, relative_sd, count, 1)
+    in_doubt = _DOUBTFUL[0] < expit(reading.correlated_odds[0]) < _DOUBTFUL[1]
+    if in_doubt and count < POINTS_PER_NODE and points <= _MOST_IF_UNSTEADY:
+        # An odd stride meets every phase of the finest wavelets too.
+        return _mean_reading(series, relative_sd, POINTS_PER_NODE, points // _POINTS_PER_STRIDE | 1)
+    return reading
+
+
+def _mean_reading(series: Series, relative_sd: Array | None, count: int, stride: int) -> Reading:
+    weights = shipped("reader", series.tree.points)
     if count < 2:
         return read(series, relative_sd, weights)
-    crops = series.crops(count)
+    crops = series.crops(count, stride)
     length = crops.tree.points
     if relative_sd is not None:
-        relative_sd = sliding_window_view(relative_sd[0], length)
+        relative_sd = sliding_window_view(relative_sd[0], length)[::stride]
     said, rescaling = read(crops, relative_sd, weights), np.log(np.abs(crops.unit / series.unit))
-    places = (np.arange(count)[:, None] + np.arange(length)).ravel()
+    places = (stride * np.arange(count)[:, None] + np.arange(length)).ravel()
 
     def by_point(values: Array) -> Array:
         sums = np.bincount(places, crops.turned(values).ravel())
@@ -56,7 +69,7 @@ def _crop_count(series: Series) -> int:
     points = series.tree.points
     usual, if_loud = (
         int(np.clip(most // points, 1, min(POINTS_PER_NODE, 1 + points // _POINTS_PER_CROP)))
-        for most in (_MOST_POINTS, _MOST_IF_LOUD)
+        for most in (_MOST_POINTS, _MOST_IF_UNSTEADY)
     )
     return if_loud if if_loud > usual and _has_a_loud_stretch(series) else usual
 

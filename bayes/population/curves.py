@@ -42,6 +42,11 @@ def _random_process(t: Array, rng: Generator, power: Callable[[Array], Array]) -
     return np.interp(t * size / 2, np.arange(size), even)
 
 
+def _profile(squares: Array, pointed: float) -> Array:
+    """Return a line that is Lorentzian by the share `pointed`, and otherwise Gaussian."""
+    return pointed / (1 + squares) + (1 - pointed) * np.exp(-np.minimum(squares, 100) / 2)
+
+
 def flat(t: Array, rng: Generator) -> Array:
     """Nothing, or a straight line."""
     return t * _height(rng, 0.5, 50) * (rng.random() < 0.5)
@@ -140,9 +145,22 @@ def multiplets(t: Array, rng: Generator) -> Array:
         size, count = tallest * (log_uniform(rng, 0.01, 1) if number else 1), rng.integers(1, 9)
         places = centre + width * np.cumsum(rng.uniform(0.5, 5, count))
         squares = np.square((t[:, None] - places) / width)
-        profiles = pointed / (1 + squares) + (1 - pointed) * np.exp(-np.minimum(squares, 100) / 2)
-        f += profiles @ (size * rng.uniform(0.2, 1, count))
+        f += _profile(squares, pointed) @ (size * rng.uniform(0.2, 1, count))
     return f
+
+
+def absorbances(t: Array, rng: Generator) -> Array:
+    """Broad bands and their shoulders all along a clean spectrum, so that no stretch is quiet."""
+    f, pointed, spread = np.zeros(t.size), rng.random() ** 2, rng.uniform(0.5, 1.5)
+    finest = log_uniform(rng, max(1.2, t.size / 600), min(t.size / 30, 8))  # points
+    ratio, power = log_uniform(rng, 2, min(t.size / finest / 8, 20)), rng.uniform(0.5, 2.5)
+    centres = np.sort(rng.random(3 + int(t.size / finest * log_uniform(rng, 0.05, 0.4))))
+    regions = _scaled(_random_process(centres, rng, lambda k: (1 + k) ** -3), 1.5 * rng.random())
+    for centre, log_size in zip(centres, rng.normal(regions, spread), strict=True):
+        width = finest / rng.uniform(1 / ratio, 1)  # so the narrow ones are many
+        squares = np.square((t - centre) * (t.size / width))
+        f += width**power * np.exp(log_size) * _profile(squares, pointed)
+    return _scaled(f, log_uniform(rng, 30, 30_000))
 
 
 def spires(t: Array, rng: Generator) -> Array:
@@ -322,6 +340,14 @@ def mixed(t: Array, rng: Generator) -> Array:
     return first + second * (t > rng.uniform(-1, 0.8))
 
 
+def clean(t: Array, rng: Generator) -> Array:
+    """A shape with finer structure on it, both so far above the noise that they could hide some."""
+    coarse = pick(rng, {simple: 3, lines: 2, steps: 1.5, cusps: 1, transients: 1})(t, rng)
+    fine = pick(rng, {waves: 3, echoes: 2, chirps: 1, transients: 1, cycles: 1})(t, rng)
+    f = _scaled(coarse, 1) + _scaled(fine, log_uniform(rng, 0.03, 3))
+    return _scaled(f, log_uniform(rng, 25, 5000))
+
+
 _PLAIN: dict[Family, float] = {
     simple: 6.5,
     smooth: 2.5,
@@ -341,6 +367,7 @@ FAMILIES: dict[Family, float] = {
     settling: 1.8,
     flawed: 3.5,
     multiplets: 1.2,
+    absorbances: 3.5,
     spires: 0.7,
     blows: 0.3,
     rippled: 1.8,
@@ -349,4 +376,5 @@ FAMILIES: dict[Family, float] = {
     weak: 1.8,
     humming: 0.3,
     mixed: 1.3,
+    clean: 2.5,
 }

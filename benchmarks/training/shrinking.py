@@ -32,11 +32,11 @@ _MISSES, _MISSES_IF_LONG, _MISSES_IF_HIDDEN, _SHORT = 0.045, 0.03, 0.08, 450
 _HIDDEN = ("autoregressive", "slow", "ringing")
 # Low, since many assays are so clean that no band misses them, and all misses fall on the rest.
 _MISSES_IN_ASSAYS = 0.015
-_HELD_AT_HALF = 0.55  # the share that the 50% band should hold
+_HELD_AT_HALF = 0.58  # the share that the 50% band should hold
 _LENGTH_GROUPS = (14, 26, 140, 450, 2000)  # their upper ends
-_PRICES = (6.0, 4.6, 3.0, 2.9, 7.0, 9.5)  # of a miss in each group, against the band's log width
+_PRICES = (6.0, 4.6, 3.0, 2.9, 6.4, 9.5)  # of a miss in each group, against the band's log width
 # Factors on those prices. They are high for the families whose faint features are easily dropped.
-_FAMILY_PRICES = {"echoes": 2.4, "flawed": 2.4, "transients": 2.3, "rippled": 1.6, "weak": 2.4}
+_FAMILY_PRICES = {"echoes": 2.4, "flawed": 2.4, "transients": 2.3, "rippled": 1.6, "weak": 3.3}
 _FAMILY_PRICES |= {"steps": 1.5, "humming": 1.2, "cusps": 3.0, "lines": 1.1, "mixed": 0.8}
 _FAMILY_PRICES |= {"hump": 1.2, "powers": 1.2, "settling": 1.2}
 _OTHER_FAMILIES = 0.55
@@ -46,7 +46,7 @@ _FOCUS = 20  # on the worst point; with less, a band grows wide everywhere to sp
 _SHARPNESS = 10  # of the smooth stand-in for a miss
 # Weights in the loss, where the log of the band's width has 1.
 _ERROR, _SLOPE_ERROR, _LEVEL_SCORE, _SLOPE_SCORE, _HALF_BAND = 0.8, 0.1, 0.4, 0.2, 1.0
-_SLOPE_EXCESS, _UNSTEADY = 0.6, 4.0
+_SLOPE_EXCESS, _SLOPE_EXCESS_IF_LONG, _UNSTEADY = 0.6, 0.3, 4.0
 _STEADY = 0.07  # in log width; two crops that differ by less cost little
 # In log error. An end has neighbours on one side only, so a shape unlike the prior's is missed
 # there first, and a margin on so few points costs little width.
@@ -175,12 +175,13 @@ class Loss:
         slope_error = _log_mean_square(real, 10 / tree.points**2)
         floor = 1 / tree.points**2
         slope_ratio = _log_mean_square(drawn, floor) - _log_mean_square(real.detach(), floor)
+        slope_weight = _SLOPE_EXCESS if tree.points <= _SHORT else _SLOPE_EXCESS_IF_LONG
         total = (
             width
             + self._prices(case, missed) * miss
             + _ERROR * squared
             + _SLOPE_ERROR * slope_error
-            + _SLOPE_EXCESS * (slope_ratio - np.log(_SLOPE_RATIO)).relu()
+            + slope_weight * (slope_ratio - np.log(_SLOPE_RATIO)).relu()
             + _LEVEL_SCORE * _level_score(case, said, error.detach().numpy())
             + _SLOPE_SCORE * _score(error.detach().diff() ** 2, steps[:, 1:])
             + _HALF_BAND * torch.maximum(_HELD_AT_HALF * at_half, (_HELD_AT_HALF - 1) * at_half)

@@ -29,6 +29,19 @@ def test_each_point_gets_the_mean_of_the_crops_that_hold_it(direction):
     assert_allclose(log_sds(read_crops, y), np.nanmean(each, axis=0), atol=1e-3)
 
 
+def test_a_doubtful_long_curve_is_read_on_crops_that_lie_apart():
+    noise, checked = np.random.default_rng(2).normal(size=2001), 0
+    for share in np.linspace(0, 0.15, 60):
+        y = noise[1:] + share * noise[:-1]
+        if 0.3 < expit(read_once(Series(y[None]), None).correlated_odds[0]) < 0.65:
+            each = np.full((4, 2000), np.nan)
+            for row, first in zip(each, range(0, 52, 17), strict=True):
+                row[first : first + 1949] = log_sds(read_once, y[first : first + 1949])
+            assert_allclose(log_sds(read_crops, y), np.nanmean(each, axis=0), atol=1e-3)
+            checked += 1
+    assert checked
+
+
 def test_a_lost_point_moves_the_mean_reading_less_than_a_single_one():
     rng, changes = np.random.default_rng(1), []
     for _ in range(40):

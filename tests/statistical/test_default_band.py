@@ -156,3 +156,12 @@ def test_the_noise_level_is_unbiased_and_stays_white():
 def test_the_documented_failure_is_real():
     spikes = [np.where(np.arange(1000) == 400, 3.0, 0)] * 20
     assert_rate(held(bands(spikes, 8), spikes), at_most=0.3)
+
+
+def test_a_clean_edge_with_fine_structure_is_not_taken_for_slow_noise():
+    rng, t = np.random.default_rng(31), np.linspace(0, 1, 300)
+    ripples = 0.1 * np.sin(70 * t**0.5) / (t + 0.3) + 0.05 * np.sin(130 * t**0.5)
+    f = 250 * (1 + ripples) / (1 + np.exp(16 - 80 * t))
+    bands = [wc.fit(f + rng.normal(size=t.size)).band() for _ in range(40)]
+    assert_rate([band.contains(f) for band in bands], at_least=0.95)
+    assert_rate([np.mean(band.upper - band.lower) < 15 for band in bands], at_least=0.7)

@@ -49,3 +49,15 @@ def test_a_few_steps_of_every_stage_write_every_fitted_number(tmp_path):
         with np.load(tmp_path / f"{name}.npz") as written:
             assert set(written) == set(fitted(name))
             assert all(np.isfinite(value).all() for value in written.values())
+
+
+def test_checkpoints_are_averaged(monkeypatch, tmp_path):
+    monkeypatch.syspath_prepend(BENCHMARKS)
+    from train import average
+
+    for folder, weights in (("a", [1.0, 5]), ("b", [4.0, -1])):
+        (tmp_path / folder).mkdir()
+        np.savez(tmp_path / folder / "reader.npz", layer=np.float32(weights))
+    average("reader", [tmp_path / name for name in "aab"], tmp_path)
+    with np.load(tmp_path / "reader.npz") as written:
+        np.testing.assert_array_equal(written["layer"], np.float32([2, 3]), strict=True)
