@@ -122,7 +122,7 @@ def _random(kind: str, points: int, rng: Generator) -> Data:
 
 
 def curves(study: Study) -> None:
-    lengths = {100: 1000, 300: 1000, 1000: 400, 10_000: 100}
+    lengths = {100: 1000, 300: 1000, 1000: 1000, 10_000: 100}
     results = [
         study.cases([partial(_random, kind, n) for kind in KINDS], repeats, thorough=True)
         for n, repeats in lengths.items()
