@@ -24,10 +24,9 @@ _DOUBTFUL, _POINTS_PER_STRIDE = (0.25, 0.7), 120
 
 def read_crops(series: Series, relative_sd: Array | None) -> Reading:
     """Return the shipped network's reading of a series of one curve, averaged over its crops."""
-    points, count = series.tree.points, _crop_count(series)
-    reading = _mean_reading(series, relative_sd, count, 1)
+    points, reading = series.tree.points, _mean_reading(series, relative_sd, _crop_count(series), 1)
     in_doubt = _DOUBTFUL[0] < expit(reading.correlated_odds[0]) < _DOUBTFUL[1]
-    if in_doubt and count < POINTS_PER_NODE and points <= _MOST_IF_UNSTEADY:
+    if in_doubt and _MOST_POINTS / POINTS_PER_NODE < points <= _MOST_IF_UNSTEADY:
         # An odd stride meets every phase of the finest wavelets too.
         return _mean_reading(series, relative_sd, POINTS_PER_NODE, points // _POINTS_PER_STRIDE | 1)
     return reading

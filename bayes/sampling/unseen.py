@@ -66,7 +66,7 @@ def _evenest_log_scale(samples: Array) -> Callable[[Array], Array] | None:
     and is level beyond the samples. It is None if they are most even as they are.
     """
     some = samples[np.linspace(0, samples.size - 1, min(samples.size, _MOST_SAMPLES)).astype(int)]
-    best, most = None, _evenness(np.diff(some))
+    best, most = None, float(_evenness(np.diff(some)))
     for end, side in ((0, 1), (-1, -1)):
         distances = np.abs(some - some[end])[::side]
         leads = np.geomspace(distances[1] / 10, _FURTHEST * distances[-1], _ORIGINS)

@@ -42,6 +42,12 @@ def test_a_doubtful_long_curve_is_read_on_crops_that_lie_apart():
     assert checked
 
 
+def test_six_points_are_never_cropped_however_doubtful(monkeypatch):
+    monkeypatch.setattr("wavecred.bayes.noise.consensus._DOUBTFUL", (0, 1))
+    y = np.random.default_rng(3).normal(size=6)
+    assert_allclose(log_sds(read_crops, y), log_sds(read_once, y))
+
+
 def test_a_lost_point_moves_the_mean_reading_less_than_a_single_one():
     rng, changes = np.random.default_rng(1), []
     for _ in range(40):
