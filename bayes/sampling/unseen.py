@@ -73,7 +73,7 @@ def _evenest_log_scale(samples: Array) -> Callable[[Array], Array] | None:
         steps = np.abs(np.diff(some))[::side]
         evenness = _evenness(np.log1p(steps / (distances[:-1] + leads[:, None])))
         if evenness.max() > most:
-            best, most = (some[end], side, leads[evenness.argmax()]), evenness.max()
+            best, most = (some[end], side, leads[evenness.argmax()]), float(evenness.max())
     if best is None:
         return None
     start, side, lead = best
