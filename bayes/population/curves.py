@@ -124,10 +124,8 @@ def lines(t: Array, rng: Generator) -> Array:
     tallest *= max(1, np.sqrt(2 / (usual * t.size)))  # so that at least one line shows
     for number in range(_count(t, rng, 8, 40)):
         u = (t - rng.random()) / max(usual * log_uniform(rng, 0.5, 2.5), 0.5 / t.size)
-        if profile < 0.4:
-            line = np.exp(-np.minimum(u * u, 100) / 2)
-        elif profile < 0.7:
-            line = 1 / (1 + u * u)
+        if profile < 0.7:
+            line = _profile(u * u, pointed=profile >= 0.4)
         elif profile < 0.9:
             line = 1 / np.square(np.square(1 + np.abs(u) / 3))
         else:
@@ -168,7 +166,7 @@ def spires(t: Array, rng: Generator) -> Array:
     f, tallest = _baseline(t, rng), log_uniform(rng, 30, 30_000)
     for number in range(_count(t, rng, 50, 3)):
         u = (t - rng.uniform(0.05, 0.95)) * t.size / log_uniform(rng, 1, min(8, t.size / 10))
-        line = np.exp(-np.minimum(u * u, 100) / 2) if rng.random() < 0.7 else 1 / (1 + u * u)
+        line = _profile(u * u, pointed=rng.random() >= 0.7)
         f += tallest * (log_uniform(rng, 0.03, 1) if number else 1) * line
     return f
 
@@ -328,7 +326,7 @@ def specks(points: int, power: Array | None, rng: Generator) -> Array:
     for _ in range(rng.integers(1, 3 + points // 4000)):
         width = log_uniform(rng, 0.7, 3 if rng.random() < 0.4 else 25)
         u = (index - rng.uniform(0, points)) / width
-        line = np.exp(-np.minimum(u * u, 100) / 2) if rng.random() < 0.7 else 1 / (1 + u * u)
+        line = _profile(u * u, pointed=rng.random() >= 0.7)
         gain = 1 if power is None else power[: int(power.size / (3 * width)) + 1].mean()
         f += sign(rng) * log_uniform(rng, 8, 25) * line * np.sqrt(gain / (line @ line))
     return f
