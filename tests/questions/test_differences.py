@@ -98,7 +98,7 @@ def test_areas_are_students_and_welchs(subjects):
         lower, upper = test.confidence_interval()
         assert_allclose(found.lower + found.upper, lower + upper, rtol=1e-6)
         # A little wider, since the two jumps may lie anywhere between their samples.
-        assert 0.999 < (found.upper - found.lower) / (upper - lower) < 1.2
+        assert 0.999 < (found.upper - found.lower) / (upper - lower) < 1.16
 
 
 def test_pairs_match_by_key_in_any_order(subjects):
