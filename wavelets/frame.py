@@ -98,6 +98,15 @@ class Frame:
         ]
         return self.synthesise(reversed(levels), SPREADING_WAVELET)
 
+    def level_of(self, frequencies: Array) -> Indices:
+        """Return the level whose octave holds each frequency, in cycles per point."""
+        return np.minimum(np.log2(0.5 / frequencies).astype(int), self.depth)
+
+    def centres(self, level: int) -> Array:
+        """Return each column's middle, in samples; below 0 for the first end's mirror image."""
+        centres = (np.arange(self.period // self.scales[level]) + 0.5) * self.scales[level]
+        return np.asarray(centres - self.period * (2 * centres > self.points + self.period))
+
     def reach(self, level: int) -> Indices:
         """Return the columns that touch the data, in the order that `kernels` slides over."""
         columns = self.period // self.scales[level]

@@ -131,15 +131,17 @@ class Adaptive:
         series, calibration = self.series.with_values(y[None]), fitted("calibration")
         said = shrink(Standardised(series, [noise]), shipped("shrinker", y.size))
         residuals = NUMPY.constant(said.removed / said.outline)[0]
-        overlooked = overlooked_ripples(residuals, noise.correlation)
+        ripples = overlooked_ripples(residuals, noise.correlation)
         estimate, lines = series.values[0] - said.removed[0], overlooked_lines(residuals)
-        overlooked += drowned_peaks(estimate, said.outline[0])
+        drowned = drowned_peaks(estimate, said.outline[0])
         factor = np.interp(np.log(y.size), np.log(calibration["points"]), calibration["factors"])
         return AdaptivePosterior(
             mean=y - series.turned(said.removed * series.unit)[0],
             unit=np.broadcast_to(factor * said.outline * np.abs(series.unit), (1, y.size))[0],
-            level_variances=[level[0] for level in said.level_variances],
-            point_variances=said.point_variances[0] + overlooked,
+            level_variances=[
+                v[0] + more for v, more in zip(said.level_variances, ripples, strict=True)
+            ],
+            point_variances=said.point_variances[0] + drowned,
             lines=RunErrors.between_zeros(np.sqrt(lines)) if lines.any() else None,
             direction=-1 if series.backwards[0] else 1,
             dof=float(said.dof[0]),

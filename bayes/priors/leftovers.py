@@ -13,6 +13,7 @@ from scipy.fft import prev_fast_len, rfft
 from scipy.ndimage import convolve1d, maximum_filter1d
 
 from wavecred.wavelets.arrays import Array, Indices
+from wavecred.wavelets.frame import frame
 
 _TINY = 1e-30  # the squares of noise-free residuals can underflow
 _SMOOTHING = np.array([1, 4, 6, 4, 1]) / 16
@@ -43,9 +44,10 @@ def overlooked_lines(residuals: Array) -> Array:
     return variance
 
 
-def overlooked_ripples(residuals: Array, correlation: Array) -> Array:
-    """Return a variance for each point, from the peaks of spectrograms of every resolution."""
-    points, variance = residuals.size, np.zeros_like(residuals)
+def overlooked_ripples(residuals: Array, correlation: Array) -> list[Array]:
+    """Return a variance for each column of each level, from spectrograms of every resolution."""
+    points, bases = residuals.size, frame(residuals.size)
+    variances = [np.zeros(bases.period // scale, np.float32) for scale in bases.scales]
     threshold = (np.log(points) + _SURPRISE) * max(residuals @ residuals / points, 1)
     size = prev_fast_len(points, real=True)
     while size >= _SHORTEST_FRAME:
@@ -55,13 +57,16 @@ def overlooked_ripples(residuals: Array, correlation: Array) -> Array:
         power[:, -1] /= 2  # the last ordinate may be real, with twice the tail
         if power.max() > threshold:
             excess = power / (threshold * _noise_power(correlation, taper))
-            counted = (4 * (excess - 1)).clip(0, 1)
-            # The squared amplitude, by Parseval. A ripple fades on into the next frame.
-            squares = maximum_filter1d(4 / size * (power * counted).sum(axis=1), 3)
-            nearby = np.interp(np.arange(points), starts + size / 2, _RIPPLE**2 * squares)
-            np.maximum(variance, nearby, out=variance)
+            # Squared amplitudes, by Parseval.
+            squares = 4 / size * power * (4 * (excess - 1)).clip(0, 1)
+            levels = bases.level_of(np.arange(1, size // 2 + 1) / size)
+            for level in np.unique(levels[squares.any(axis=0)]):
+                # A ripple fades on into the next frame.
+                own = _RIPPLE**2 * maximum_filter1d(squares[:, levels == level].sum(axis=1), 3)
+                nearby = np.interp(bases.centres(level), starts + size / 2, own)
+                np.maximum(variances[level], bases.scales[level] * nearby, out=variances[level])
         size = prev_fast_len(size // _FRAME_STEP, real=True)
-    return variance
+    return variances
 
 
 @lru_cache(maxsize=32)
