@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import Any
 
 import numpy as np
-from scipy.signal import butter, lfilter, savgol_coeffs, sawtooth
+from scipy.signal import butter, ellip, lfilter, resample, savgol_coeffs, sawtooth
 from scipy.special import airy, expit, gammainc, j0, ndtri
 
 from wavecred.bayes.population.shapes import SUITE, midpoints, shape
@@ -218,6 +218,10 @@ NOISES: dict[str, Noise] = {
     "10% missing": _added(_missing),
     "random x": _random_x,
     "30 points filled by a line": _filled_gap,
+    "zero filled twofold": _added(lambda n, rng: resample(rng.normal(size=n), 2 * n)[:n]),
+    "an elliptic filter": _filtered(*ellip(6, 1, 60, 0.6)),
+    "a Savitzky–Golay second derivative": _filtered(savgol_coeffs(11, 2, 2)),
+    "vibration, 5 to 13 points a period": _filtered(*butter(2, [0.15, 0.4], "bandpass")),
 }
 
 

@@ -21,6 +21,7 @@ _STUDENT_VARIANCE = 5 / 3  # the network's doubts are scales of a Student law wi
 _FEWEST_DOF = 3.0
 # Most doubt about a spectrum is about its slowest bands, and one scale for all would overstate it.
 _MOST_SPECTRAL_DOUBT = 1 / 32
+_BEFORE_CUTOFF = 1 / 3  # of the next slower band's power
 _LEAST_CHANGE = 0.2  # in the log of the sd, to be worth words
 # Where the sd changes this much, a spike that is kept widens the band far around it. So a smaller
 # chance than a half makes it a glitch, whose two readings the band spans anyway.
@@ -95,6 +96,8 @@ def _noise(
             # Measured from a quiet part, so that the limit errs high where the size changes.
             unit = np.log(np.quantile((given_sd * np.exp(finest)) ** 2, 0.25))
             most = series.periodograms[row].most_power + 2 * np.log(abs(series.unit[row, 0]))
+            # A band's median misses the part of it that lies before a filter's cutoff.
+            most[:-1] = np.maximum(most[:-1], most[1:] + np.log(_BEFORE_CUTOFF))
             bands = np.minimum(coloured * says.bands, most - unit)
             correlation, excess = correlation_of(bands)
             doubt += coloured * min(says.doubts[2], _MOST_SPECTRAL_DOUBT)

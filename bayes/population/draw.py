@@ -11,9 +11,12 @@ from wavecred.wavelets.arrays import Array
 
 # A kind of noise is named for its main feature, and now and then has a second one.
 NOISES = {
-    "white": 42,
+    "white": 45,
     "autoregressive": 7,
     "smoothed": 9,
+    "band_limited": 3,
+    "differenced": 2.2,
+    "vibrating": 1.6,
     "slow": 6,
     "ringing": 1.5,
     "resampled": 3,
@@ -26,7 +29,15 @@ NOISES = {
     "glitches": 4,
     "rounded": 3,
 }
-_COLOURS = ("autoregressive", "smoothed", "slow", "ringing")
+_COLOURS = (
+    "autoregressive",
+    "smoothed",
+    "band_limited",
+    "differenced",
+    "vibrating",
+    "slow",
+    "ringing",
+)
 _CORRELATED = (*_COLOURS, "resampled")
 _SIZES = ("drifting", "fading", "bursting", "counting", "proportional", "assay")
 GROWING = ("counting", "proportional", "assay", "tally")  # with the signal

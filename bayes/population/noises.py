@@ -43,6 +43,34 @@ def smoothed(frequency: Array, points: int, rng: Generator) -> Array:
     return np.asarray(power / power.mean() + log_uniform(rng, 1e-7, 0.2))
 
 
+def band_limited(frequency: Array, points: int, rng: Generator) -> Array:
+    """Next to nothing above a cutoff, as after zero filling or a converter's steep filter."""
+    factor = log_uniform(rng, 1.08, min(14, points / 20))
+    factor = max(round(factor), 2) if rng.random() < 0.3 else factor
+    ratio = 2 * frequency * factor
+    taper = np.cos(np.minimum(ratio, 1) * rng.integers(2) * rng.uniform(0, 1.4)) ** 2
+    power = taper * expit((1 - ratio) * log_uniform(rng, 25, 1000))
+    return np.asarray(power / power.mean() + log_uniform(rng, 1e-10, 0.02))
+
+
+def differenced(frequency: Array, points: int, rng: Generator) -> Array:
+    """The noise of a first or second derivative, which most people smooth too."""
+    power = pick(rng, {white: 1, smoothed: 4})(frequency, min(points // 3, 150), rng)
+    power = power * np.sin(np.pi * frequency * rng.integers(1, 3)) ** rng.choice([2, 2, 4])
+    return np.asarray(power / power.mean() + log_uniform(rng, 1e-6, 0.05))
+
+
+def vibrating(frequency: Array, points: int, rng: Generator) -> Array:
+    """Strong, fast resonances, each too broad to pass for a steady cycle."""
+    power = np.zeros(frequency.size)
+    middle = log_uniform(rng, min(max(0.06, 20 / points), 0.3), 0.45)
+    for centre in np.minimum(middle * np.exp(rng.normal(0, 0.3, rng.integers(1, 5))), 0.5):
+        width = centre * log_uniform(rng, 0.05, 0.45)
+        line = (1 + ((frequency - centre) / width) ** 2) ** -log_uniform(rng, 1, 3)
+        power += log_uniform(rng, 0.2, 1) * line / line.mean()
+    return np.asarray(power / power.mean() + log_uniform(rng, 0.003, 0.7))
+
+
 def slow(frequency: Array, points: int, rng: Generator) -> Array:
     """Flicker, or relaxation within a twentieth of the curve, over white noise."""
     power: Array

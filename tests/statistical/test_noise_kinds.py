@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from rates import assert_rate
-from scipy.signal import savgol_coeffs
+from scipy.signal import firwin, resample, savgol_coeffs
 from scipy.special import ndtr
 
 import wavecred as wc
@@ -37,6 +37,13 @@ NOISES = {
     "wild end": lambda rng: (1 + (60 / (T + 3)) ** 2) * filtered(np.ones(3), rng),
     "burst": lambda rng: np.where(np.abs(T - 500) < 10, 8, 1) * rng.normal(size=N),
 }
+# On a smooth curve these leave part of the spectrum empty, as a clean and wiggly signal would.
+PARTLY_SILENT = {
+    "zero filled": lambda rng: resample(rng.normal(size=N), 2 * N)[:N],
+    "steep filter": lambda rng: filtered(firwin(81, 0.8, window="blackman"), rng),
+    "second derivative": lambda rng: filtered(savgol_coeffs(11, 2, 2), rng),
+    "vibration": lambda rng: filtered(firwin(41, [0.2, 0.45], pass_zero=False), rng),
+}
 
 
 def width(fit):
@@ -48,6 +55,14 @@ def width(fit):
 def test_the_band_holds_in_each_kind_of_noise(name):
     rng = np.random.default_rng(0)
     assert_rate([wc.fit(f + NOISES[name](rng)).band().contains(f) for f in CURVES], at_least=0.9)
+
+
+@pytest.mark.parametrize("name", PARTLY_SILENT)
+def test_noise_that_fills_only_part_of_the_spectrum_is_not_signal(name):
+    rng, f = np.random.default_rng(0), 10 * np.exp(-(((T - 480) / 100) ** 2))
+    fits = [wc.fit(f + PARTLY_SILENT[name](rng)) for _ in range(24)]
+    assert_rate([fit.band().contains(f) for fit in fits], at_least=0.9)
+    assert np.median([fit.noise.sd for fit in fits]) == pytest.approx(1, rel=0.3)
 
 
 @pytest.mark.parametrize("sd", [np.sqrt(LINE), 0.04 * LINE])
