@@ -15,7 +15,14 @@ import numpy as np
 import torch
 from torch import Tensor
 from training import reading, shrinking
-from training.batches import FEW_LENGTHS, LENGTHS, LONG_LENGTHS, SHORT_LENGTHS, endless
+from training.batches import (
+    FEW_LENGTHS,
+    LENGTHS,
+    LONG_LENGTHS,
+    MIDDLE_LENGTHS,
+    SHORT_LENGTHS,
+    endless,
+)
 from training.calibration import calibrate
 from training.descent import Clock, descend, initial_weights
 
@@ -34,7 +41,8 @@ class Training(NamedTuple):
 
 TRAININGS = {
     "reader": Training(42, LENGTHS),
-    "shrinker": Training(100, LONG_LENGTHS, reader="reader"),
+    "shrinker": Training(85, MIDDLE_LENGTHS, reader="reader"),
+    "long_shrinker": Training(15, LONG_LENGTHS, "shrinker", "reader"),
     "short_shrinker": Training(30, SHORT_LENGTHS, "shrinker", "reader"),
     "few_reader": Training(6, FEW_LENGTHS, "reader"),
     "few_shrinker": Training(22, FEW_LENGTHS, "short_shrinker", "few_reader"),

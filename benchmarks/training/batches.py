@@ -20,13 +20,9 @@ LENGTHS = {
     (1500, 6000): 12,
     (6000, 40_000): 9,
 }
-LONG_LENGTHS = {
-    (64, 400): 14,  # they teach the same cells, at less cost for each curve
-    (400, 1500): 45,
-    (1500, 6000): 25,
-    (6000, 30_000): 14,
-    (30_000, 100_000): 2,
-}
+# The shortest teach the same cells, at less cost for each curve.
+MIDDLE_LENGTHS = {(64, 400): 14, (400, 1500): 56, (1500, 8000): 30}
+LONG_LENGTHS = {(8001, 16_000): 50, (16_000, 40_000): 40, (40_000, 120_000): 10}
 SHORT_LENGTHS = {(28, 64): 18, (64, 140): 28, (140, 520): 54}
 FEW_LENGTHS = {(6, 16): 45, (16, 42): 55}
 _POINTS, _MOST_CURVES = 12_000, 72  # in a batch

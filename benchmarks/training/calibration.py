@@ -17,7 +17,7 @@ from wavecred.bayes.population.draw import draw
 # The number of curves at each length. Between lengths, the factor is interpolated.
 _CURVES = {6: 4000, 10: 3000, 20: 3000, 36: 3000, 37: 3000, 80: 4000, 200: 4000, 450: 3000}
 # A long curve's factor has a long tail.
-_CURVES |= {451: 3000, 1000: 3000, 5000: 1500, 15_000: 1500, 50_000: 2400}
+_CURVES |= {451: 3000, 1000: 3000, 3000: 1500, 8000: 1200, 8001: 1200, 50_000: 2400}
 _LEVEL = 0.95
 
 

@@ -12,6 +12,7 @@ from torch import Tensor
 from training.backend import TORCH
 from training.batches import Batch
 from wavecred.bayes.network.backend import Weights
+from wavecred.bayes.network.lengths import SETS
 from wavecred.bayes.network.passes import Inputs
 from wavecred.bayes.network.series import Series
 from wavecred.bayes.noise.found import find_noise
@@ -41,12 +42,14 @@ _FAMILY_PRICES |= {"steps": 1.5, "humming": 1.2, "cusps": 3.0, "lines": 1.1, "mi
 _FAMILY_PRICES |= {"hump": 1.2, "powers": 1.2, "settling": 1.2}
 _OTHER_FAMILIES = 0.55
 _NARROW = 0.3  # in sds of the noise; to make a band narrower still gains the user little
+_USELESS, _IF_USELESS = 15, 0.6  # a width in sds, and the added weight of its log beyond that
 _SLOPE_RATIO = 1.6  # of the draws' slope to its real error, above which more is a fault
 _FOCUS = 20  # on the worst point; with less, a band grows wide everywhere to spare a few places
 _SHARPNESS = 10  # of the smooth stand-in for a miss
 # Weights in the loss, where the log of the band's width has 1.
 _ERROR, _SLOPE_ERROR, _LEVEL_SCORE, _SLOPE_SCORE, _HALF_BAND = 0.8, 0.1, 0.4, 0.2, 1.0
-_SLOPE_EXCESS, _SLOPE_EXCESS_IF_LONG, _UNSTEADY = 0.6, 0.3, 4.0
+_UNSTEADY = 4.0
+_SLOPE_EXCESS = {_SHORT: 0.6, SETS["shrinker"]["shrinker"]: 0.3, np.inf: 1.0}  # up to each length
 _STEADY = 0.07  # in log width; two crops that differ by less cost little
 # In log error. An end has neighbours on one side only, so a shape unlike the prior's is missed
 # there first, and a margin on so few points costs little width.
@@ -160,8 +163,10 @@ class Loss:
 
         log_sd, scale = torch.log(variance) / 2, TORCH.constant(said.outline / case.true_sd)
         widths = 2 * torch.exp(log_sd + most[:, None]) * scale + _NARROW
-        # Far past the data's own spread, more width at a few points costs the user little more.
-        width = 0.8 * torch.log(torch.log1p(widths / 50).mean(1) * 50) + 0.2 * widths.log().mean(1)
+        usual = widths.log().mean(1)
+        # Far past the usual width, more at a few points costs the user little more.
+        far = 50 + 4 * usual.detach().exp()
+        width = 0.8 * torch.log(torch.log1p(widths / far[:, None]).mean(1) * far) + 0.2 * usual
         # A miss is better mended by the band's width than by bending the estimate towards noise.
         standard = torch.log((0.7 * error.detach() + 0.3 * error).abs() + 1e-6) - log_sd
         worst = standard.max(1).values
@@ -175,9 +180,10 @@ class Loss:
         slope_error = _log_mean_square(real, 10 / tree.points**2)
         floor = 1 / tree.points**2
         slope_ratio = _log_mean_square(drawn, floor) - _log_mean_square(real.detach(), floor)
-        slope_weight = _SLOPE_EXCESS if tree.points <= _SHORT else _SLOPE_EXCESS_IF_LONG
+        slope_weight = next(w for most, w in _SLOPE_EXCESS.items() if tree.points <= most)
         total = (
             width
+            + _IF_USELESS * (usual - np.log(_USELESS)).relu()
             + self._prices(case, missed) * miss
             + _ERROR * squared
             + _SLOPE_ERROR * slope_error

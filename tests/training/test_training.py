@@ -16,7 +16,8 @@ from wavecred.bayes.priors.standardised import Standardised
 
 torch = pytest.importorskip("torch")
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
-STAGES = "reader", "shrinker", "short_shrinker", "few_reader", "few_shrinker", "calibration"
+STAGES = "reader", "shrinker", "long_shrinker", "short_shrinker", "few_reader", "few_shrinker"
+STAGES += ("calibration",)
 
 
 def test_training_runs_the_same_network_with_the_right_gradient(monkeypatch):
@@ -43,7 +44,7 @@ def test_training_runs_the_same_network_with_the_right_gradient(monkeypatch):
 def test_a_few_steps_of_every_stage_write_every_fitted_number(tmp_path):
     command = [sys.executable, BENCHMARKS / "train.py", "--share", "0.0002", "--out", tmp_path]
     # Workers are slow to start, so only the later stages have two.
-    for stages in ([*STAGES[:4], "--workers", "1"], STAGES[4:]):
+    for stages in ([*STAGES[:5], "--workers", "1"], STAGES[5:]):
         subprocess.run([*command, *stages], check=True, capture_output=True)
     for name in STAGES:
         with np.load(tmp_path / f"{name}.npz") as written:
