@@ -43,9 +43,11 @@ _SIZES = ("drifting", "fading", "bursting", "counting", "proportional", "assay")
 GROWING = ("counting", "proportional", "assay", "tally")  # with the signal
 _DIGITAL = {"counting", "rounded"}
 _SELDOM_IN_WHITE_NOISE = (curves.cycles, curves.waves, curves.multiplets, curves.absorbances)
+_SPECTRA, _FADING_SPECTRA = (curves.absorbances, curves.clean, curves.lines), 8
 _SECOND_FEATURE = 0.35
 _UNEVEN = 0.15  # twice that on few points
 _ERROR_BARS = 0.08
+_UNEQUAL_TIES = 0.12  # of changing noises, the share with error bars that state only another part
 # Without them, a long curve that is quiet elsewhere would have a lone line smoothed away.
 _SPECKLED, _SPECKLED_BY = 0.4, 4000  # the share of curves, from so many points on
 _COLOURED_BY = 60  # points; on fewer, correlated noise is ever less often assumed
@@ -91,6 +93,8 @@ def draw(points: int, rng: Generator) -> Draw:
     weights["assay"] = _ASSAYS * few
     if family in _SELDOM_IN_WHITE_NOISE:
         weights |= {kind: 4 * weights[kind] for kind in ("autoregressive", "slow", "smoothed")}
+    if family in _SPECTRA:
+        weights["fading"] *= _FADING_SPECTRA
     kind = pick(rng, weights)
     features = {kind}
     if kind != "white" and rng.random() < _SECOND_FEATURE:
@@ -112,11 +116,14 @@ def draw(points: int, rng: Generator) -> Draw:
     if rng.random() < _ERROR_BARS:
         relative_sd = sd if size != "constant" else relative_errors(points, rng)
         sd = relative_sd
+    elif rng.random() < _UNEQUAL_TIES and size != "constant":
+        relative_sd = relative_errors(points, rng)
+        sd = sd * relative_sd
     # Counts and rounding change the noise below, and could then hide a line altogether.
     elif rng.random() < _SPECKLED * min(points / _SPECKLED_BY, 1) ** 2 and not features & _DIGITAL:
         f = f + sd * curves.specks(points, power, rng)
     y = f + sd * unit
-    if features == {"counting"} and relative_sd is not sd and rng.random() < 0.5:
+    if features == {"counting"} and not np.ptp(relative_sd) and rng.random() < 0.5:
         f = f - f.min() + log_uniform(rng, 0.2, 100)
         y, sd = rng.poisson(f).astype(float), np.sqrt(f)
     elif "rounded" in features:

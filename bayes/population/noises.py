@@ -116,9 +116,9 @@ def drifting(f: Array, rng: Generator) -> Array:
 
 
 def fading(f: Array, rng: Generator) -> Array:
-    """A size that soars towards an end or both, as in a ratio to a lamp that gives out there."""
+    """A size that soars where a lamp gives out or a solvent absorbs: at the ends, or in a band."""
     t, logs = np.linspace(0, 1, f.size), np.zeros(f.size)
-    for distance in rng.permutation([t, 1 - t])[: rng.integers(1, 3)]:
+    for distance in rng.permutation([t, 1 - t, np.abs(t - rng.random())])[: rng.integers(1, 4)]:
         reach, rise = log_uniform(rng, max(0.02, 5 / f.size), 0.3), log_uniform(rng, 3, f.size)
         logs += np.log(rise) * np.exp(-((distance / reach) ** rng.uniform(0.7, 2)))
     return np.exp(logs)
