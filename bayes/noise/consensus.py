@@ -15,21 +15,26 @@ from wavecred.bayes.noise.reader import Reading, read
 from wavecred.wavelets.arrays import Array
 
 _POINTS_PER_CROP = 10  # so that a crop never lacks a tenth of the curve
-# In all crops together. Long curves are read steadily anyway, unless a stretch is very loud.
-_MOST_POINTS, _MOST_IF_UNSTEADY = 1600, 10_000
+# In all crops together. Long curves are read steadily anyway, unless a stretch is very loud or
+# correlation is in doubt. Those get more crops, further apart.
+_MOST_POINTS, _MOST_IF_UNSTEADY = 1600, 24_000
+_MOST_CROPS, _POINTS_PER_STRIDE = 8, 240
 _LOUD, _STRETCH = 20, 50  # times the usual detail, on one point in so many
-# Between these chances of correlation a band is most sensitive, so the crops lie further apart.
-_DOUBTFUL, _POINTS_PER_STRIDE = (0.25, 0.7), 120
+_DOUBTFUL = 0.25, 0.8  # chances of correlation; a reading just past the blend may belong in it
 
 
 def read_crops(series: Series, relative_sd: Array | None) -> Reading:
     """Return the shipped network's reading of a series of one curve, averaged over its crops."""
-    points, reading = series.tree.points, _mean_reading(series, relative_sd, _crop_count(series), 1)
-    in_doubt = _DOUBTFUL[0] < expit(reading.correlated_odds[0]) < _DOUBTFUL[1]
-    if in_doubt and _MOST_POINTS / POINTS_PER_NODE < points <= _MOST_IF_UNSTEADY:
-        # An odd stride meets every phase of the finest wavelets too.
-        return _mean_reading(series, relative_sd, POINTS_PER_NODE, points // _POINTS_PER_STRIDE | 1)
-    return reading
+    points = series.tree.points
+    usual = min(_MOST_POINTS // points, POINTS_PER_NODE, 1 + points // _POINTS_PER_CROP)
+    more = min(_MOST_IF_UNSTEADY // points, _MOST_CROPS)
+    settled = _MOST_POINTS // points >= POINTS_PER_NODE or more < 2
+    if settled or not _has_a_loud_stretch(series):
+        reading = _mean_reading(series, relative_sd, usual, 1)
+        if settled or not _DOUBTFUL[0] < expit(reading.correlated_odds[0]) < _DOUBTFUL[1]:
+            return reading
+    # An odd stride meets every phase of the finest wavelets too.
+    return _mean_reading(series, relative_sd, more, points // _POINTS_PER_STRIDE | 1)
 
 
 def _mean_reading(series: Series, relative_sd: Array | None, count: int, stride: int) -> Reading:
@@ -42,10 +47,13 @@ def _mean_reading(series: Series, relative_sd: Array | None, count: int, stride:
         relative_sd = sliding_window_view(relative_sd[0], length)[::stride]
     said, rescaling = read(crops, relative_sd, weights), np.log(np.abs(crops.unit / series.unit))
     places = (stride * np.arange(count)[:, None] + np.arange(length)).ravel()
+    # An end is read worst, so the crop that reaches furthest past a point counts most.
+    from_end = np.minimum(np.arange(length), np.arange(length)[::-1])
+    trust = np.tile((1.0 + np.minimum(from_end, 4 * (stride - 1))) ** 3, count)
 
     def by_point(values: Array) -> Array:
-        sums = np.bincount(places, crops.turned(values).ravel())
-        return series.turned((sums / np.bincount(places))[None])
+        sums = np.bincount(places, trust * crops.turned(values).ravel())
+        return series.turned((sums / np.bincount(places, trust))[None])
 
     def mean(values: Array) -> Array:
         return np.asarray(values.mean(axis=0, dtype=float, keepdims=True), np.float32)
@@ -62,15 +70,6 @@ def _mean_reading(series: Series, relative_sd: Array | None, count: int, stride:
         glitch_odds=by_point(said.glitch_odds),
         doubts=mean(said.doubts),
     )
-
-
-def _crop_count(series: Series) -> int:
-    points = series.tree.points
-    usual, if_loud = (
-        int(np.clip(most // points, 1, min(POINTS_PER_NODE, 1 + points // _POINTS_PER_CROP)))
-        for most in (_MOST_POINTS, _MOST_IF_UNSTEADY)
-    )
-    return if_loud if if_loud > usual and _has_a_loud_stretch(series) else usual
 
 
 def _has_a_loud_stretch(series: Series) -> bool:

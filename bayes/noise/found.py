@@ -25,7 +25,7 @@ _BEFORE_CUTOFF = 1 / 3  # of the next slower band's power
 _LEAST_CHANGE = 0.2  # in the log of the sd, to be worth words
 # Where the sd changes this much, a spike that is kept widens the band far around it. So a smaller
 # chance than a half makes it a glitch, whose two readings the band spans anyway.
-_WILD, _GLITCH_CHANCE = 100, 0.15
+_WILD, _GLITCH_CHANCE = 100, 0.05
 _MOST_GLITCHES = 0.2  # as a share of the points; more are not lone
 _TOLERANCE = 0.15  # stated sds count as right within this share, and three standard errors
 

@@ -5,7 +5,10 @@ from functools import lru_cache
 import numpy as np
 
 from wavecred.bayes.network.periodogram import band_edges
+from wavecred.bayes.noise.model import power_spectrum
 from wavecred.wavelets.arrays import Array
+
+_GRID, _PLAIN_PEAK = 512, 4  # frequencies; a peak's power over the slowest one's
 
 
 def correlation_of(bands: Array) -> tuple[Array, float]:
@@ -28,10 +31,12 @@ def _spectral_grid(depth: int) -> tuple[Array, Array, Array]:
 def colour_in_words(correlation: Array) -> str:
     if correlation.size == 1:
         return "white"
+    power = power_spectrum(correlation, _GRID)
+    if power.max() > _PLAIN_PEAK * power[0] and (period := round(_GRID / power.argmax())) > 2:
+        return f"swinging with a period of about {period} points"
     if correlation[1] < 0:
         return "alternating from point to point"
-    fastest = 2 * (correlation[::2].sum() - correlation[1::2].sum()) - 1
     # Up to where the correlation has faded, since a faint tail can add up to anything.
     reach = int(np.argmax(correlation < correlation[1] / 5))
-    kind = "smoothed" if fastest < 0.05 else "correlated"
+    kind = "smoothed" if power[-1] < 0.05 else "correlated"
     return f"{kind} over about {max(reach, 2)} points"

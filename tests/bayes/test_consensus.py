@@ -34,12 +34,27 @@ def test_a_doubtful_long_curve_is_read_on_crops_that_lie_apart():
     for share in np.linspace(0, 0.15, 60):
         y = noise[1:] + share * noise[:-1]
         if 0.3 < expit(read_once(Series(y[None]), None).correlated_odds[0]) < 0.65:
-            each = np.full((4, 2000), np.nan)
-            for row, first in zip(each, range(0, 52, 17), strict=True):
-                row[first : first + 1949] = log_sds(read_once, y[first : first + 1949])
-            assert_allclose(log_sds(read_crops, y), np.nanmean(each, axis=0), atol=1e-3)
+            each = np.full((8, 2000), np.nan)
+            for row, first in zip(each, range(0, 64, 9), strict=True):
+                row[first : first + 1937] = log_sds(read_once, y[first : first + 1937])
+            found = log_sds(read_crops, y)
+            assert_allclose(found[100:-100], each.mean(axis=0)[100:-100], atol=1e-3)
+            assert_allclose(found[:9], each[0, :9], atol=1e-3)
             checked += 1
     assert checked
+
+
+def test_a_crop_counts_little_at_its_own_end(monkeypatch):
+    def loud_at_the_ends(series, relative_sd, weights):
+        said = read(series, relative_sd, weights)
+        said.changing[:, [0, -1]] += 5
+        return said
+
+    monkeypatch.setattr("wavecred.bayes.noise.consensus._DOUBTFUL", (0, 1))
+    y = np.random.default_rng(4).normal(size=2000)
+    plain = log_sds(read_crops, y)
+    monkeypatch.setattr("wavecred.bayes.noise.consensus.read", loud_at_the_ends)
+    assert_allclose(log_sds(read_crops, y)[1:-1], plain[1:-1], atol=0.02)
 
 
 def test_six_points_are_never_cropped_however_doubtful(monkeypatch):

@@ -1,5 +1,6 @@
 """Correlated, changing, resampled and wild noise, with nothing stated."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -63,6 +64,14 @@ def test_noise_that_fills_only_part_of_the_spectrum_is_not_signal(name):
     fits = [wc.fit(f + PARTLY_SILENT[name](rng)) for _ in range(24)]
     assert_rate([fit.band().contains(f) for fit in fits], at_least=0.9)
     assert np.median([fit.noise.sd for fit in fits]) == pytest.approx(1, rel=0.3)
+
+
+def test_a_vibration_is_named_with_its_period():
+    rng = np.random.default_rng(1)
+    words = [str(wc.fit(PARTLY_SILENT["vibration"](rng)).noise) for _ in range(20)]
+    assert_rate(
+        [re.search("period of about [5-9] ", text) is not None for text in words], at_least=0.9
+    )
 
 
 @pytest.mark.parametrize("sd", [np.sqrt(LINE), 0.04 * LINE])
