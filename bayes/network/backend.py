@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from wavecred.wavelets.arrays import Array
+from wavecred.wavelets.arrays import Array, Indices
 
 type Tensor = Any  # a numpy array, or a training library's
 type Weights = Mapping[str, Tensor]
@@ -60,6 +60,10 @@ class Backend:
         return reduce(
             self.xp.maximum, (values[..., i * width :][..., :width] for i in range(parts))
         )
+
+    def nodes_at(self, values: Tensor, places: Indices) -> Tensor:
+        """Pick nodes; a place past an end stands for that end."""
+        return values.take(places, axis=1, mode="clip")
 
     def windows(self, values: Tensor, width: int) -> Tensor:
         """Turn (batch, n, ...) into (batch, n - width + 1, width * ...): each run, flattened."""

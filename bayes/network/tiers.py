@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from wavecred.bayes.network.backend import Backend, Tensor
-from wavecred.wavelets.arrays import Array
+from wavecred.wavelets.arrays import Array, Indices
 from wavecred.wavelets.frame import SHIFTS, frame
 
 POINTS_PER_NODE = 4
@@ -116,7 +116,8 @@ class Tiers:
 
 def neighbours(values: Tensor, on: Backend) -> Tensor:
     """Give each node the channels of its left neighbour, its own and its right neighbour's."""
-    return on.windows(_padded(values, on), 3)
+    batch, nodes, _ = values.shape
+    return on.nodes_at(values, _neighbours(nodes)).reshape(batch, nodes, -1)
 
 
 def siblings(children: Tensor, rows: slice, on: Backend) -> Tensor:
@@ -124,7 +125,7 @@ def siblings(children: Tensor, rows: slice, on: Backend) -> Tensor:
     first, count = 2 * rows.start - 1, rows.stop - rows.start
     own = children[:, max(first, 0) : first + 2 * count]
     if own.shape[1] < 2 * count:
-        own = _padded(own, on)[:, int(first >= 0) :][:, : 2 * count]
+        own = on.nodes_at(children, np.arange(first, first + 2 * count))
     return own.reshape(len(own), count, -1)
 
 
@@ -134,8 +135,9 @@ def tiers(points: int) -> Tiers:
     return Tiers(points)
 
 
-def _padded(values: Tensor, on: Backend) -> Tensor:
-    return on.xp.concatenate([values[:, :1], values, values[:, -1:]], axis=1)
+@lru_cache(maxsize=32)
+def _neighbours(nodes: int) -> Indices:
+    return (np.arange(nodes)[:, None] + [-1, 0, 1]).ravel()
 
 
 def _channels(level: int, place: int) -> slice:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from wavecred.bayes.network.backend import CEILING, Backend
-from wavecred.wavelets.arrays import Array
+from wavecred.wavelets.arrays import Array, Indices
 
 
 class _LinearMap(torch.autograd.Function):
@@ -40,11 +40,11 @@ class Torch(Backend):
     def joined(self, blocks: Iterator[Tensor], size: int, spare: Tensor | None) -> Tensor:
         return torch.cat(list(blocks), 1)
 
+    def nodes_at(self, values: Tensor, places: Indices) -> Tensor:
+        return values.index_select(1, torch.from_numpy(places.clip(0, values.shape[1] - 1)))
+
     def windows(self, values: Tensor, width: int) -> Tensor:
-        if values.ndim == 2:
-            return values.unfold(1, width, 1)
-        count = values.shape[1] - width + 1
-        return torch.cat([values[:, lag : lag + count] for lag in range(width)], 2)
+        return values.unfold(1, width, 1).movedim(-1, 2).flatten(2)
 
     def linear_map(
         self,

@@ -50,9 +50,7 @@ def test_few_points_with_a_share_of_error_are_covered(points):
     assert width(found) < 0.6
 
 
-@pytest.mark.parametrize(
-    "last", [SETS["shrinker"][f"{name}_shrinker"] for name in ("few", "short")]
-)
+@pytest.mark.parametrize("last", sorted(SETS["shrinker"].values())[:-1])
 def test_the_width_does_not_jump_where_a_set_of_weights_ends(last):
     curves = [shape(name, last + 1, sd) for name, sd in SUITE] * 3
     data = curves + np.random.default_rng(11).normal(size=np.shape(curves))
