@@ -20,6 +20,7 @@ NOISES = {
     "slow": 6,
     "ringing": 1.5,
     "resampled": 3,
+    "skewed": 1.8,
     "drifting": 7.5,
     "fading": 1.5,
     "bursting": 1.5,
@@ -38,7 +39,9 @@ _COLOURS = (
     "slow",
     "ringing",
 )
-_CORRELATED = (*_COLOURS, "resampled")
+_CORRELATED = (*_COLOURS, "resampled", "skewed")
+# Alone, these colours leave the coarse levels so quiet that the faintest drift escapes the band.
+_DRIFTING = {"differenced": 0.5, "vibrating": 0.5}
 _SIZES = ("drifting", "fading", "bursting", "counting", "proportional", "assay")
 GROWING = ("counting", "proportional", "assay", "tally")  # with the signal
 _DIGITAL = {"counting", "rounded"}
@@ -99,6 +102,8 @@ def draw(points: int, rng: Generator) -> Draw:
     features = {kind}
     if kind != "white" and rng.random() < _SECOND_FEATURE:
         features.add(pick(rng, weights))
+    if "skewed" in features:  # independent skewed values are covered as heavy tails
+        features.add(pick(rng, {"smoothed": 2, "autoregressive": 1}))
 
     size = next((name for name in _SIZES if name in features), "constant")
     if size == "assay" and rng.random() < _PLAIN_ASSAYS:
@@ -167,9 +172,14 @@ def _unit_noise(points: int, features: set[str], rng: Generator) -> tuple[Array,
     if colour is None:
         return noises.innovations(points, "heavy" in features, rng) + wild, None
     power = getattr(noises, colour)(_frequencies(points), points, rng)
+    if rng.random() < _DRIFTING.get(colour, 0):
+        power = noises.with_drift(power, _frequencies(points), points, rng)
     power /= np.fft.irfft(power)[0]
     source = noises.innovations(2 * power.size - 2, "heavy" in features, rng)
-    return np.fft.irfft(np.fft.rfft(source) * np.sqrt(power))[:points] + wild, power
+    unit = np.fft.irfft(np.fft.rfft(source) * np.sqrt(power))[:points]
+    if "skewed" in features and "heavy" not in features:
+        unit, power = noises.skewed(unit, power, rng)
+    return unit + wild, power
 
 
 def _resampled(f: Array, rng: Generator) -> tuple[Array, Array, Array]:

@@ -29,7 +29,7 @@ def autoregressive(frequency: Array, points: int, rng: Generator) -> Array:
 
 def smoothed(frequency: Array, points: int, rng: Generator) -> Array:
     """White noise after an instrument's filter, over a trace of later noise."""
-    width, kind = log_uniform(rng, 1.6, min(30, points / 12)), rng.integers(4)
+    width, kind = log_uniform(rng, 1.6, min(30, points / 9)), rng.integers(4)
     if kind == 0:
         power = (np.sinc(frequency * round(width)) / np.sinc(frequency)) ** rng.choice([2, 2, 4])
     elif kind == 1:
@@ -89,6 +89,12 @@ def ringing(frequency: Array, points: int, rng: Generator) -> Array:
     centre = log_uniform(rng, 0.06, 0.5)
     line = 1 / (1 + ((frequency / centre - 1) / log_uniform(rng, 0.003, 0.3)) ** 2)
     return np.asarray(power / power.mean() + log_uniform(rng, 0.03, 0.5) * line / line.mean())
+
+
+def with_drift(power: Array, frequency: Array, points: int, rng: Generator) -> Array:
+    """Add a faint slow source to a colour, as most instruments have one beside their main noise."""
+    drift = np.maximum(frequency, 1 / points) ** -rng.uniform(0.8, 2.2) * (frequency > 0.4 / points)
+    return np.asarray(power / power.mean() + log_uniform(rng, 0.002, 0.12) * drift / drift.mean())
 
 
 def constant(f: Array, rng: Generator) -> Array:
@@ -170,6 +176,14 @@ def innovations(points: int, heavy: bool, rng: Generator) -> Array:
         return rng.standard_normal(points)
     dof = log_uniform(rng, 2.8, 8)
     return np.asarray(rng.standard_t(dof, points) * np.sqrt(1 - 2 / dof))
+
+
+def skewed(normal: Array, power: Array, rng: Generator) -> tuple[Array, Array]:
+    """Return unit noise made log-normal, like speckle or smoothed low counts, and its new power."""
+    spread = rng.uniform(0.25, 0.7) * pick(rng, {1: 4, -1: 1})
+    variance = np.expm1(spread**2)
+    power = np.fft.rfft(np.expm1(spread**2 * np.fft.irfft(power)) / variance).real
+    return np.expm1(spread * normal - spread**2 / 2) / variance**0.5, power
 
 
 def glitches(points: int, rng: Generator) -> Array:

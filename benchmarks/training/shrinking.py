@@ -42,7 +42,6 @@ _FAMILY_PRICES |= {"steps": 1.5, "humming": 1.2, "cusps": 3.0, "lines": 1.1, "mi
 _FAMILY_PRICES |= {"hump": 1.2, "powers": 1.2, "settling": 1.2}
 _OTHER_FAMILIES = 0.55
 _NARROW = 0.3  # in sds of the noise; to make a band narrower still gains the user little
-_USELESS, _IF_USELESS = 15, 0.6  # a width in sds, and the added weight of its log beyond that
 _SLOPE_RATIO = 1.6  # of the draws' slope to its real error, above which more is a fault
 _FOCUS = 20  # on the worst point; with less, a band grows wide everywhere to spare a few places
 _SHARPNESS = 10  # of the smooth stand-in for a miss
@@ -183,7 +182,6 @@ class Loss:
         slope_weight = next(w for most, w in _SLOPE_EXCESS.items() if tree.points <= most)
         total = (
             width
-            + _IF_USELESS * (usual - np.log(_USELESS)).relu()
             + self._prices(case, missed) * miss
             + _ERROR * squared
             + _SLOPE_ERROR * slope_error
