@@ -265,6 +265,15 @@ def rough(t: Array, rng: Generator) -> Array:
     return _scaled(_random_process(t, rng, lambda k: k**-power), log_uniform(rng, 1.5, 15))
 
 
+def intricate(t: Array, rng: Generator) -> Array:
+    """Bends upon bends, like an outline or a crowded spectrum: clean down to a few points."""
+    knee, power = log_uniform(rng, 1, min(t.size**0.5 / 2.2, t.size / 25)), rng.uniform(2.8, 5.5)
+    sinking = t.size * log_uniform(rng, 0.1, 0.6)  # the cycles at which noise is as strong
+    f = _random_process(t, rng, lambda k: (np.hypot(k, knee) / sinking) ** -power)
+    swell = _scaled(_random_process(t, rng, lambda k: (1 + k) ** -3), max(rng.uniform(-0.5, 1), 0))
+    return f * np.exp(swell - swell.mean()) / t.size**0.5
+
+
 def cycles(t: Array, rng: Generator) -> Array:
     """A repeating pattern, such as a season, pulses or teeth, on a trend."""
     count = log_uniform(rng, 2.5, min(t.size / 6, 120))
@@ -371,6 +380,7 @@ FAMILIES: dict[Family, float] = {
     rippled: 1.8,
     echoes: 2,
     rough: 0.9,
+    intricate: 3,
     weak: 1.8,
     humming: 0.3,
     mixed: 1.3,

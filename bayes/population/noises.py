@@ -29,7 +29,7 @@ def autoregressive(frequency: Array, points: int, rng: Generator) -> Array:
 
 def smoothed(frequency: Array, points: int, rng: Generator) -> Array:
     """White noise after an instrument's filter, over a trace of later noise."""
-    width, kind = log_uniform(rng, 1.6, min(30, points / 9)), rng.integers(4)
+    width, kind = log_uniform(rng, 1.6, min(30, points / 9, points**0.5)), rng.integers(4)
     if kind == 0:
         power = (np.sinc(frequency * round(width)) / np.sinc(frequency)) ** rng.choice([2, 2, 4])
     elif kind == 1:
