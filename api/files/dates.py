@@ -25,6 +25,7 @@ _FORMATS = {
         "%m %Y",
         "%b %Y",
         "%Y %b",
+        "%G w%V %u",
     ),
     "dmy": ("%d %m %Y", "%d %m %y", "%d %b %y"),
     "mdy": ("%m %d %Y", "%m %d %y", "%b %d %y", "%b %y"),
@@ -32,6 +33,7 @@ _FORMATS = {
 }
 _ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*")
+_PERIOD = re.compile(r"(\d{4})[- ]?([qw])(\d+)", re.IGNORECASE)  # a quarter or an ISO week
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?")
 _COMPACT = re.compile(
     r"((?:1[6-9]|2[01])\d\d)(0[1-9]|1[0-2])(?:([0-3]\d)(?:(\d\d)(\d\d)(\d\d)?)?)?"
@@ -57,8 +59,9 @@ def parse_dates(column: Column, order: str | None, notes: list[str]) -> NDArray[
 
 
 def spell_compact_dates(column: Column, values: Array) -> Column | None:
-    """Respell numbers such as 19580329, 195803 or 195803291200, if they are dates."""
+    """Respell numbers such as 19580329, 195803, 1958.03 or 195803291200, if they are dates."""
     present = ~np.isnan(values)
+    values = _without_points(values, values[present])
     numbers = values[present]
     if not numbers.size or not 1e5 < np.median(numbers) < 1e14 or (numbers % 1).any():
         return None
@@ -77,6 +80,16 @@ def spell_compact_dates(column: Column, values: Array) -> Column | None:
         cells[row] = f"{year}-{month}-{day or '01'}{time}"
     kinds = np.where(present, DATE, MISSING).astype(np.uint8)
     return Column(column.number, column.name, cells, kinds, column.lines)
+
+
+def _without_points(values: Array, numbers: Array) -> Array:
+    """Turn months such as 1958.03 and quarters such as 1958.2 into 195803 and 195804."""
+    for scale, in_a_year in ((100, 12), (10, 4)):
+        if numbers.size > in_a_year and 1600 <= numbers.min() < numbers.max() - 0.5 < 2200:
+            parts = np.unique(np.round(numbers % 1 * scale, 6))
+            if np.array_equal(parts, 1 + np.arange(in_a_year)):
+                return 100 * (values // 1) + 1 + np.round(values % 1 * scale - 1) * 12 / in_a_year
+    return values
 
 
 def parse_clock(column: Column, notes: list[str]) -> tuple[Array, str]:
@@ -145,8 +158,9 @@ def _days(
 
 
 def _fields(day: str) -> str:
-    if quarter := re.fullmatch(r"(\d{4})[- ]?[qQ](\d)", day):
-        return f"{quarter[1]} {3 * int(quarter[2]) - 2}"
+    if period := _PERIOD.fullmatch(re.sub(r"^([qQ]\d).(\d{4})$", r"\2\1", day)):
+        year, kind, number = period[1], period[2].lower(), int(period[3])
+        return f"{year} w{number} 1" if kind == "w" else f"{year} {3 * number - 2}"
     fields = re.findall(r"\d+|(?<![a-z])(?!st|nd|rd|th)[a-z]{3}", _WEEKDAY.sub("", day.lower()))
     return " ".join(fields)
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wavecred.files.cells import COMMENT, NUMBER, Rows, classify, is_value, quoted
+from wavecred.files.decorations import undecorated
 from wavecred.files.layout import TABLE_ROWS
 from wavecred.files.source import MAX_CELLS, check_size
 from wavecred.progress import progress
@@ -27,10 +28,7 @@ def split_text(text: str, decimal: str | None, skip: int = 0) -> Rows:
         if not text.strip():
             raise ValueError(f"nothing is left after skipping {skip} lines")
         text = "\n" * len(skipped) + text  # the lines keep their numbers
-    if "#" in text:
-        text = re.sub(r"[ \t](?<=\d[ \t])[ \t]*# .*", "", text)  # a comment after the numbers
-    if text.count("[") == 1 and re.match(r"\s*\[\s*-?\d", text):  # a list, as Python prints it
-        text = text.replace("[", "").replace("]", "")
+    text = undecorated(text)
     lines = text.split("\n")
     filled = list(filter(str.strip, lines))
     sample = filled[:_SAMPLE] + filled[_SAMPLE :: len(filled) // _SAMPLE + 1]

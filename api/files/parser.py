@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from wavecred.curve import Curve
 from wavecred.files.cells import CLOCK, DATE, NUMBER, WORD, quoted, spelled
 from wavecred.files.dates import parse_clock, parse_dates, spell_compact_dates
+from wavecred.files.labels import check_units, is_same_unit, unlabelled, with_unit
 from wavecred.files.numbers import declared_codes, parse_numbers, sentinels
 from wavecred.files.selection import Selection
 from wavecred.files.table import Column, Table, counted
@@ -19,8 +20,9 @@ class Positions(NamedTuple):
     """A column read as x: floats or dates, with NaN or NaT where there is none."""
 
     values: NDArray[Any]
-    unit: str  # of times without dates
     notes: list[str]
+    unit: str = ""  # of times without dates
+    label: str = ""  # the word beside every number
 
 
 class Parser:
@@ -67,41 +69,51 @@ class Parser:
         notes: list[str],
     ) -> Curve:
         """Return the given rows of `y`, whose positions are `x`."""
-        _, unit, x_notes = self.positions(chosen.x)
+        _, x_notes, unit, x_label = self.positions(chosen.x)
         notes = [*self.table.notes, *x_notes, *notes]
-        values = self._numbers(y, rows, notes)
+        for column in filter(None, (chosen.x, y)):
+            for beside in self.table.columns[column.number :][:1]:
+                check_units(beside.take(rows))
+        values, y_label = self._numbers(y, rows, notes)
         missing = np.isnan(values)
         if missing.all():
             raise NoNumbersError(f"{y.title} holds no numbers")
         if missing.any():
             notes.append(f"y is missing in {counted(y.lines[rows][missing], 'row')}")
-        errors = self._numbers(chosen.error, rows, notes, is_error=True) if chosen.error else None
+        errors = None
+        if chosen.error:
+            errors, label = self._numbers(chosen.error, rows, notes, is_error=True)
+            if label and not is_same_unit(label, y_label):
+                raise chosen.error.fault(rows[0], "is not in the unit of y: use one throughout")
         roles = f"x is {chosen.x.title if chosen.x else 'the row number'}, y is {y.title}"
         roles += f", errors are {chosen.error.title}" if chosen.error else ""
         used = f"{rows.size - missing.sum()}" + f" of {rows.size}" * bool(missing.any())
         description = "\n  ".join([f"Read {used} rows from {source}: {roles}", *notes])
         x_name = chosen.labels.get(chosen.x, chosen.x.label) if chosen.x else "row"
-        x_name += f" ({unit})" * bool(unit)
-        return Curve(x, values, errors, x_name, chosen.labels.get(y, y.label), description)
+        x_name = f"{x_name} ({unit})" if unit else with_unit(x_name, x_label)
+        y_name = with_unit(chosen.labels.get(y, y.label), y_label)
+        return Curve(x, values, errors, x_name, y_name, description)
 
     def _positions(self, column: Column | None) -> Positions:
         notes: list[str] = []
         if column is None:
-            return Positions(np.arange(1.0, len(self.table) + 1), "", notes)
+            return Positions(np.arange(1.0, len(self.table) + 1), notes)
         kind = NUMBER + np.bincount(column.kinds, minlength=WORD)[NUMBER:WORD].argmax()
         if kind == DATE:
-            return Positions(parse_dates(column, self.dates, notes), "", notes)
+            return Positions(parse_dates(column, self.dates, notes), notes)
         if kind == CLOCK:
-            return Positions(*parse_clock(column, notes), notes)
-        values = self._numbers(column, np.arange(len(self.table)), notes)
+            values, unit = parse_clock(column, notes)
+            return Positions(values, notes, unit)
+        values, label = self._numbers(column, np.arange(len(self.table)), notes)
         if np.isnan(values).all():
             raise ValueError(f"{column.title} holds no numbers or dates; --x row counts the rows")
-        if not self.table.is_spectrum and (dated := spell_compact_dates(column, values)):
+        is_bare = not (self.table.is_spectrum or label)
+        if is_bare and (dated := spell_compact_dates(column, values)):
             notes.append(f"x holds dates, such as {spelled(column.cells[np.nanargmin(values)])}")
-            return Positions(parse_dates(dated, None, notes), "", notes)
+            return Positions(parse_dates(dated, None, notes), notes)
         if column.name.casefold() == "date" and np.nanmin(values) > 10_000:
             notes.append("x holds plain numbers, not dates; to get dates, save them as 2024-01-31")
-        return Positions(values, "", notes)
+        return Positions(values, notes, label=label)
 
     @cached_property
     def _declared(self) -> list[float]:
@@ -123,13 +135,12 @@ class Parser:
 
     def _numbers(
         self, column: Column, rows: Indices, notes: list[str], is_error: bool = False
-    ) -> Array:
+    ) -> tuple[Array, str]:
         if parsed := self._whole(column):
-            values, codes = parsed[0][rows], parsed[1][rows]
+            values, codes, label = parsed[0][rows], parsed[1][rows], ""
         else:  # the faulty cell may lie in other rows
-            values = parse_numbers(
-                column.take(rows), self.table, self.decimal, allow_infinite=is_error
-            )
+            bare, label = unlabelled(column.take(rows))
+            values = parse_numbers(bare, self.table, self.decimal, allow_infinite=is_error)
             codes = self._codes(values)
         for odd in (column.kinds[rows] == WORD, codes):
             if odd.any():
@@ -137,7 +148,7 @@ class Parser:
                 example = quoted(column.cells[rows[odd.argmax()]])
                 notes.append(f"{example} in {column.title} was taken as missing: {where}")
                 values[odd] = np.nan
-        return values
+        return values, label
 
 
 class NoNumbersError(ValueError):

@@ -147,7 +147,7 @@ def _count(value: Any, least: int, rule: str) -> int:
 def _tables(path: str, sheet: Key | None, skip: int, decimal: str | None) -> list[Table]:
     data = load(path)
     if is_workbook(data):
-        return read_workbook(data, sheet, skip)
+        return read_workbook(data, sheet, skip, decimal)
     if sheet is not None:
         raise ValueError("a sheet was chosen, but this is not a workbook")
     if is_array(data):

@@ -21,6 +21,7 @@ from wavecred.files.cells import (
     spelled,
 )
 from wavecred.files.header import is_unit
+from wavecred.files.labels import is_numbered
 from wavecred.files.table import Column, Table
 from wavecred.wavelets.arrays import Array
 
@@ -99,6 +100,8 @@ def select(table: Table, wanted: Wanted, steps: Steps) -> Selection:
         y_columns = free
         if x is None and x_column is None:
             _check_alone(columns, free[0], steps)
+    if x is None and x_column is None:
+        x_column = _numbered_x([column for column in columns if column not in taken], steps)
     return Selection(x_column, y_columns, error_column, by, labels)
 
 
@@ -177,6 +180,12 @@ def _implied_x(columns: list[Column], free: list[Column], steps: Steps, y_known:
     if _is_even(rises):
         return second
     raise _ask(columns, "--x and --y", "only the second column is in order, so it may be x; ")
+
+
+def _numbered_x(columns: list[Column], steps: Steps) -> Column | None:
+    """Return a first column such as "Day 0", "Day 3", "Day 7", unless it names rows in no order."""
+    in_order = (c for c in columns[:1] if is_numbered(c) and _is_monotone(steps(c), strict=False))
+    return next(in_order, None)
 
 
 def _is_even(steps: Array) -> bool:

@@ -36,6 +36,8 @@ _CONTAINERS = [
     (rb"CDF[\x01\x02\x05]", "a NetCDF", "xarray.open_dataset"),
     (rb"PAR1\x15", "a Parquet", "pandas.read_parquet"),
     (rb"PK\x03\x04.{26}[^\0]{1,200}\.npy", "an .npz", "numpy.load"),
+    (rb'\s*(?:\[\s*\{\s*"|\{").*[]}]\s*\Z', "a JSON", "pandas.read_json"),
+    (rb"(?i)\s*<(?:!doctype html|html|table).*?<td", "an HTML", "pandas.read_html"),
 ]
 
 

@@ -8,9 +8,11 @@ from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
+import numpy as np
 lazy import python_calamine as calamine
 
-from wavecred.files.cells import Rows, is_value, quoted
+from wavecred.files.cells import TEXT, Rows, is_value, quoted, spelled
+from wavecred.files.delimited import split_text
 from wavecred.files.layout import TABLE_ROWS
 from wavecred.files.search import find_tables
 from wavecred.files.source import MAX_BYTES, MAX_CELLS, check_size
@@ -26,9 +28,11 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def read_workbook(data: bytes, sheet: str | int | None, skip: int) -> list[Table]:
+def read_workbook(
+    data: bytes, sheet: str | int | None, skip: int, decimal: str | None
+) -> list[Table]:
     """Read the given sheet, or the only visible one that holds a table."""
-    sheets = _sheets(data, sheet, skip)
+    sheets = {name: _split(rows, decimal) for name, rows in _sheets(data, sheet, skip).items()}
     sizes = {
         name: int((rows.count(is_value(rows.kinds)) > 0).sum()) for name, rows in sheets.items()
     }
@@ -46,6 +50,14 @@ def read_workbook(data: bytes, sheet: str | int | None, skip: int) -> list[Table
         replace(table, notes=[f"from sheet {quoted(name)}", *table.notes])
         for table in find_tables(sheets[name])
     ]
+
+
+def _split(rows: Rows, decimal: str | None) -> Rows:
+    """Split a sheet into whose one column the lines of a text table were pasted."""
+    if rows.widths.max(initial=0) != 1 or np.mean(rows.kinds == TEXT) <= 0.5:
+        return rows
+    lines = [spelled(cell).replace("\n", " ") for cell in rows.cells]
+    return split_text("\n" * (rows.lines[0] - 1) + "\n".join(lines), decimal)
 
 
 def _sheets(data: bytes, wanted: str | int | None, skip: int) -> dict[str, Rows]:

@@ -42,6 +42,7 @@ def spelled(dates, spelling):
         ],
         *[(DAYS, s) for s in ("%b %d, %Y", "%A, %B %d, %Y", "%Y-%b-%d")],
         *[(MONTHS, s) for s in ("%Y-%m", "%Y%m", "%m/%Y", "%b %Y", "%b-%y")],
+        *[(MONTHS, s) for s in ("%Y.%m", "%YM%m", "%Y年%m月", "1st %B, %Y")],
         *[(MOMENTS, s) for s in ("%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S.%fZ", "%Y%m%d%H%M%S")],
         *[(MOMENTS, s) for s in ("%m/%d/%Y %I:%M:%S %p", "%d.%m.%Y %H:%M:%S CET", "%Y%m%dT%H%M%S")],
     ],
@@ -61,8 +62,20 @@ def test_day_and_time_in_two_columns(read, separator, header):
     assert curve.y_name == "level"
 
 
-def test_quarters(read):
-    curve = read([f"{1990 + i // 4}Q{i % 4 + 1}" for i in range(40)])
+def test_weeks_are_their_mondays(read):
+    mondays = [datetime(2020, 10, 5) + timedelta(weeks=i) for i in range(40)]  # 2020 has 53
+    assert_array_equal(read(spelled(mondays, "%G-W%V")).x, np.array(mondays, "datetime64[s]"))
+
+
+@pytest.mark.parametrize("step", [0.01, 0.1, 0.25, 1 / 12])
+def test_decimal_years_stay_numbers(read, step):
+    years = 1990 + step * np.arange(1, 41)
+    assert_array_equal(read(years).x, years)
+
+
+@pytest.mark.parametrize("spelling", ["{0}Q{1}", "Q{1} {0}", "{0}.{1}"])
+def test_quarters(read, spelling):
+    curve = read([spelling.format(1990 + i // 4, i % 4 + 1) for i in range(40)])
     assert_array_equal(curve.x, np.datetime64("1990-01") + 3 * np.arange(40).astype("m8[M]"))
 
 

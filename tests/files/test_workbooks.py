@@ -186,3 +186,11 @@ def test_other_formats_say_what_to_do(read, data, message):
 def test_any_code_page_gives_the_numbers(read, encoding, header, padding):
     curve = read(f"{header}{padding}\n{TEXT}".encode(encoding))
     assert_array_equal([curve.x, curve.y], [X, Y])
+
+
+def test_lines_of_text_pasted_into_one_column(read):
+    book = openpyxl.Workbook()
+    for line in ["t,y", *TEXT.split()]:
+        book.active.append([line])
+    curve = read(saved(book))
+    assert_array_equal([curve.x, curve.y], [X, Y])
