@@ -21,7 +21,8 @@ class RunErrors:
 
     def covariance(self, lag: int) -> Array:
         count = max(self.sd.size - lag, 0)
-        return np.asarray(self.sd[:count] * self.sd[lag:] * (self.runs[:count] == self.runs[lag:]))
+        products, same_run = self.sd[:count] * self.sd[lag:], self.runs[:count] == self.runs[lag:]
+        return products * same_run
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         return self.sd * rng.standard_normal((count, self.runs[-1] + 1))[:, self.runs]

@@ -80,7 +80,8 @@ def unlinked(x: Array, logs: Array, sd: Array) -> Array:
         return sd
     order = np.lexsort((logs, x))
     own, of_sd = (-np.diff(values[order], 2) / 2 for values in (logs, np.log(sd)))
-    ratios: Array = of_sd[own != 0] / own[own != 0]
+    bent = np.flatnonzero(own)
+    ratios = np.divide(of_sd[bent], own[bent])
     link = min(max(-float(np.median(ratios)), 0), 1) if ratios.size else 0
     inner, result = order[1:-1], sd.copy()
     limit = np.minimum(_REACH * sd[inner], 1)

@@ -1,4 +1,4 @@
-"""The array types that every layer shares."""
+"""The array types and helpers that every layer shares."""
 
 from copy import copy
 from typing import Any
@@ -47,3 +47,9 @@ def reads_backwards(y: Array) -> bool:
     """
     deviations = np.abs(y - y.mean())
     return bool(np.linspace(-1, 1, y.size) @ deviations > 0)
+
+
+def from_an_end(points: int) -> Indices:
+    """Return each point's distance from the nearer end."""
+    index = np.arange(points)
+    return np.minimum(index, points - 1 - index)

@@ -38,7 +38,8 @@ class _Shifts:
     def averages(self, values: Array) -> Array:
         """Return the mean of `values` under each function's square."""
         windows = sliding_window_view(values[self.start :], self.shape.size)[:: self.stride]
-        return np.asarray(np.einsum("kt,t->k", windows[: self.count], self.shape**2))
+        windows, squares = windows[: self.count], self.shape**2
+        return np.einsum("kt,t->k", windows, squares)
 
     def correlation_gain(self, sd: Array, correlation: Array) -> float:
         """Return the factor by which the correlation changes a coefficient's noise variance."""

@@ -144,7 +144,8 @@ class Rows:
 
     def row(self, index: int) -> list[str]:
         """Return a row's cells, stripped."""
-        return list(map(spelled, self.cells[self.starts[index] : self.starts[index + 1]]))
+        start, stop = self.starts.item(index), self.starts.item(index + 1)
+        return [spelled(cell) for cell in self.cells[start:stop]]
 
     def text(self, index: int) -> str:
         """Return a row as it was typed."""

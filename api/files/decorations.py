@@ -30,8 +30,10 @@ def undecorated(text: str) -> str:
     if _KEPT_AS_TEXT.search(last):
         text = _KEPT_AS_TEXT.sub("", text)
     # A row needs one bare number to count as data, so the first column's one unit goes.
-    if len(found := _TWO_UNITS.findall(last)) > half:
-        text = _TWO_UNITS.sub(lambda m: m[1] if m[2] == found[-1][1] else m[0], text)
+    if len(_TWO_UNITS.findall(last)) > half:
+        if len(units := sorted({unit for _, unit in _TWO_UNITS.findall(text)})) > 1:
+            raise ValueError(f"column 1 has the units {units[0]!r} and {units[1]!r}: use only one")
+        text = _TWO_UNITS.sub(r"\1", text)
     if last.count("，") > half and "." in last and "," not in last:
         text = text.replace("，", ",")
     # Lists, as Python prints them.

@@ -36,7 +36,8 @@ class Layout:
                 f"({quoted(self.rows.text(last))})"
             )
         # Lines such as "Points, 2048" have one value, and may outnumber a short table's rows.
-        enough = np.clip(np.sum(values > 0) / 10, min(2, np.sum(values > 0)), 2 * TABLE_ROWS)
+        filled = int(np.count_nonzero(values))
+        enough = min(max(filled / 10, 2), filled, 2 * TABLE_ROWS)
         least = 2 if np.sum(values > 1) >= enough else 1
         counted = value & (values >= least).repeat(self.rows.widths)
         counts = np.bincount(self.rows.column_of_cell[counted])

@@ -16,8 +16,8 @@ class RangeSums:
         self._lost = np.concatenate([[0], np.cumsum(values - np.diff(self._sums))])
 
     def __call__(self, start: Places, stop: Places) -> Array:
-        sums: Array = self._sums[stop] - self._sums[start]
-        sums += self._lost[stop] - self._lost[start]
+        sums: Array = np.subtract(self._sums[stop], self._sums[start])
+        sums += np.subtract(self._lost[stop], self._lost[start])
         return sums
 
 

@@ -45,8 +45,9 @@ def _roughness(x: Array, f: Array, gaps: Indices) -> tuple[Array, Array, Array, 
     """
     lengths, rise = x[gaps + 1] - x[gaps], f[gaps + 1] - f[gaps]
     outer = x[gaps] - lengths, x[gaps + 1] + lengths
-    before = np.where(outer[0] < x[0], rise, f[gaps] - np.interp(outer[0], x, f))
-    after = np.where(outer[1] > x[-1], rise, np.interp(outer[1], x, f) - f[gaps + 1])
+    left, right = (np.interp(place, x, f) for place in outer)
+    before, after = f[gaps] - left, right - f[gaps + 1]
+    before, after = np.where(outer[0] < x[0], rise, before), np.where(outer[1] > x[-1], rise, after)
     third = before - 2 * rise + after
     # All of the rise if the neighbours share none of it, and next to none on a smooth curve.
     largest = np.abs([before, rise, after]).max(axis=0)

@@ -191,7 +191,8 @@ class Series:
     @cached_property
     def _bends(self) -> tuple[Array, Array]:
         """Each point's distance from the line and from the cubic through its neighbours."""
-        padded = np.concatenate([self.values[:, 2:0:-1], self.values, self.values[:, -2:-4:-1]], 1)
+        before, after = self.values[:, 2:0:-1], self.values[:, -2:-4:-1]
+        padded = np.concatenate([before, self.values, after], axis=1)
         second = np.diff(padded, 2)
         return second[:, 1:-1].astype(np.float32) / 2, np.diff(second, 2).astype(np.float32) / 6
 

@@ -12,7 +12,7 @@ from wavecred.bayes.network.lengths import shipped
 from wavecred.bayes.network.series import Series
 from wavecred.bayes.network.tiers import POINTS_PER_NODE
 from wavecred.bayes.noise.reader import Reading, read
-from wavecred.wavelets.arrays import Array
+from wavecred.wavelets.arrays import Array, from_an_end
 
 _POINTS_PER_CROP = 10  # so that a crop never lacks a tenth of the curve
 # In all crops together. Long curves are read steadily anyway, unless a stretch is very loud or
@@ -28,10 +28,11 @@ def read_crops(series: Series, relative_sd: Array | None) -> Reading:
     points = series.tree.points
     usual = min(_MOST_POINTS // points, POINTS_PER_NODE, 1 + points // _POINTS_PER_CROP)
     more = min(_MOST_IF_UNSTEADY // points, _MOST_CROPS)
-    settled = _MOST_POINTS // points >= POINTS_PER_NODE or more < 2
-    if settled or not _has_a_loud_stretch(series):
+    if _MOST_POINTS // points >= POINTS_PER_NODE or more < 2:
+        return _mean_reading(series, relative_sd, usual, 1)
+    if not _has_a_loud_stretch(series):
         reading = _mean_reading(series, relative_sd, usual, 1)
-        if settled or not _DOUBTFUL[0] < expit(reading.correlated_odds[0]) < _DOUBTFUL[1]:
+        if not _DOUBTFUL[0] < expit(reading.correlated_odds[0]) < _DOUBTFUL[1]:
             return reading
     # An odd stride meets every phase of the finest wavelets too.
     return _mean_reading(series, relative_sd, more, points // _POINTS_PER_STRIDE | 1)
@@ -48,8 +49,7 @@ def _mean_reading(series: Series, relative_sd: Array | None, count: int, stride:
     said, rescaling = read(crops, relative_sd, weights), np.log(np.abs(crops.unit / series.unit))
     places = (stride * np.arange(count)[:, None] + np.arange(length)).ravel()
     # An end is read worst, so the crop that reaches furthest past a point counts most.
-    from_end = np.minimum(np.arange(length), np.arange(length)[::-1])
-    trust = np.tile((1.0 + np.minimum(from_end, 4 * (stride - 1))) ** 3, count)
+    trust = np.tile((1.0 + np.minimum(from_an_end(length), 4 * (stride - 1))) ** 3, count)
 
     def by_point(values: Array) -> Array:
         sums = np.bincount(places, trust * crops.turned(values).ravel())

@@ -87,7 +87,8 @@ def _in_few_curves(marked: Mask) -> Mask:
 def _far_out(centred: Array) -> Mask:
     count, distances = len(centred), np.einsum("kn,kn->k", centred, centred)
     ordinary = np.argsort(distances)[: count - max(count // 10, 1)]
-    some = centred[ordinary[:: -(-ordinary.size // _MOST_COMPARED)]]
+    compared = ordinary[:: -(-ordinary.size // _MOST_COMPARED)]
+    some = centred[compared]
     gram = some @ some.T
     # Curves that differ in many ways are all about equally far out; those with an offset are not.
     ways = max(np.trace(gram) ** 2 / ((gram**2).sum() + 1e-300), 1)

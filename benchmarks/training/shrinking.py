@@ -24,7 +24,7 @@ from wavecred.bayes.population.draw import Draw
 from wavecred.bayes.priors.shrinker import Shrinkage, count_exits, log_critical_values, shrink
 from wavecred.bayes.priors.standardised import Standardised
 from wavecred.bayes.sampling.glitches import filled
-from wavecred.wavelets.arrays import Array
+from wavecred.wavelets.arrays import Array, from_an_end
 from wavecred.wavelets.frame import SPREADING_WAVELET
 
 # The share of curves that the 95% band may miss: up to `_SHORT` points, beyond, and where few
@@ -217,8 +217,7 @@ class Loss:
 
 
 def _end_margins(points: int) -> Array:
-    from_end = np.minimum(np.arange(points), np.arange(points)[::-1])
-    return _END_MARGIN * min(points / _FULL_MARGIN_BY, 1) * 0.5**from_end
+    return _END_MARGIN * min(points / _FULL_MARGIN_BY, 1) * 0.5 ** from_an_end(points)
 
 
 def _log_mean_square(error: Tensor, floor: float) -> Tensor:

@@ -228,6 +228,7 @@ def test_every_skipped_line_is_reported(read):
         ("a,b,unit\n" + replace(body("{x},{y},mV"), 5, "402,7,V"), "line 6.*'V' is another unit"),
         (replace(body("{x} s {y}"), 30, "414.5 h 7"), "line 30.*'h' is another unit"),
         ("[" + body('{{"a": {x}, "b": {y}}},') + "]", "a JSON file"),
+        (replace(body("{x} s,{y} V"), 1, "6 min,7 V"), "the units 'min' and 's'"),
         ("<table>" + body("<tr><td>{x}<td>{y}"), "an HTML file"),
         ("a,b\n" + body("{x},"), "'b'.*holds no numbers"),
         ("a,b\n" + body("{y},{x}", x=X**9), "only the second column is in order"),
