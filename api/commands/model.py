@@ -7,6 +7,7 @@ from typing import Any
 import wavecred as wc
 from wavecred.commands import model_options
 from wavecred.commands.curves import Measured, Replicates
+from wavecred.commands.options import FILE_LAYOUT
 lazy from wavecred.curve import Curve
 lazy from wavecred.fitted import Fit
 lazy from wavecred.view import view_of
@@ -42,7 +43,7 @@ class Model:
 def _read_blank(args: argparse.Namespace) -> Curve:
     """Read a file laid out as the data are, or else one whose columns need no choice."""
     if args.y and len(args.y) == 1 and args.blank != "-":
-        alike = {name: getattr(args, name) for name in ("x", "skip", "sheet", "decimal", "dates")}
+        alike = {name: getattr(args, name) for name in FILE_LAYOUT}
         try:
             return wc.read(args.blank, y=args.y[0], **alike)
         except ValueError:

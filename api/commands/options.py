@@ -7,6 +7,8 @@ lazy from wavecred.plots.look import Look
 
 type Subparsers = argparse._SubParsersAction[Any]
 
+FILE_LAYOUT = ("x", "skip", "transpose", "sheet", "decimal", "dates")  # a blank's is the same
+
 
 def add_reading(parser: argparse.ArgumentParser, *, many: bool = False, by: bool = False) -> None:
     """Add the options of `wavecred.read`. With `many`, --y gathers a list."""
@@ -43,6 +45,9 @@ def add_reading(parser: argparse.ArgumentParser, *, many: bool = False, by: bool
     group.add_argument(
         "--skip", metavar="LINES", type=int, help="pass over this many lines at the top"
     )
+    group.add_argument(
+        "--transpose", action="store_true", help="read each row as a column: a spectrum or a well"
+    )
     group.add_argument("--sheet", help="the sheet of a workbook that holds several tables")
     group.add_argument(
         "--decimal", choices=(".", ","), metavar="MARK", help="'.' or ',', if 1,234 is ambiguous"
@@ -54,7 +59,7 @@ def add_reading(parser: argparse.ArgumentParser, *, many: bool = False, by: bool
 
 def reading(args: argparse.Namespace) -> dict[str, Any]:
     """Return the keywords for `wavecred.read`."""
-    names = ("x", "y", "error", "block", "where", "range", "skip", "sheet", "decimal", "dates")
+    names = (*FILE_LAYOUT, "y", "error", "block", "where", "range")
     return {name: getattr(args, name) for name in names}
 
 

@@ -18,7 +18,7 @@ def is_array(data: bytes) -> bool:
     return data.startswith(npy.MAGIC_PREFIX)
 
 
-def read_array(data: bytes, skip: int) -> Table:
+def read_array(data: bytes, skip: int, transpose: bool) -> Table:
     """Read a vector, a matrix or an array of records. Pickled objects are never loaded."""
     array, notes = np.atleast_1d(_load(data).squeeze()), []
     if array.ndim > (1 if array.dtype.names else 2) or not array.size:
@@ -26,7 +26,7 @@ def read_array(data: bytes, skip: int) -> Table:
     if array.dtype.names:
         fields = [(name, array[name]) for name in array.dtype.names]
     else:
-        if array.ndim == 2 and len(array) <= 3 < array.shape[1]:
+        if array.ndim == 2 and (transpose or len(array) <= 3 < array.shape[1]):
             array, notes = array.T, ["each row was read as a column"]
         fields = [("", values) for values in array.reshape(len(array), -1).T]
     check_size(len(array), MAX_ROWS, "rows")

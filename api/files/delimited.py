@@ -10,6 +10,7 @@ import numpy as np
 
 from wavecred.files.cells import COMMENT, NUMBER, Rows, classify, is_value, quoted
 from wavecred.files.decorations import undecorated
+from wavecred.files.labels import has_unit
 from wavecred.files.layout import TABLE_ROWS
 from wavecred.files.source import MAX_CELLS, check_size
 from wavecred.progress import progress
@@ -87,7 +88,7 @@ def _best_separator(sample: list[str]) -> str:
 
 
 class _Score(NamedTuple):
-    digits: int  # inside cells that are numbers or dates
+    digits: int  # inside cells that are numbers, perhaps with a unit, or dates
     width: int  # the usual number of cells
     regular: int  # lines of that width
 
@@ -95,7 +96,7 @@ class _Score(NamedTuple):
 def _score(lines: list[str], separator: str) -> _Score:
     rows = [next(_reader([line], separator)) for line in lines]
     kinds = iter(is_value(classify([cell for row in rows for cell in row])))
-    values = [[cell for cell in row if next(kinds)] for row in rows]
+    values = [[cell for cell in row if next(kinds) or has_unit(cell)] for row in rows]
     widths = Counter(len(row) for row, found in zip(rows, values, strict=True) if found)
     digits = len(re.findall(r"\d", "".join(cell for found in values for cell in found)))
     return _Score(digits, *(widths.most_common(1)[0] if widths else (1, 0)))

@@ -59,6 +59,11 @@ def check_units(beside: Column) -> None:
         raise beside.fault(other, f"is another unit than {quoted(units[0])}: use one throughout")
 
 
+def has_unit(cell: str) -> bool:
+    """Say whether a cell is like "5 min"."""
+    return bool((match := _LABELLED.fullmatch(cell.strip())) and match["after"])
+
+
 def is_numbered(column: Column) -> bool:
     """Say whether each cell is like "Day 5" or empty."""
     if ((column.kinds == TEXT) | (column.kinds <= MISSING)).all():

@@ -27,12 +27,13 @@ def read_many(
     sheet: Key | None = None,
     decimal: str | None = None,
     dates: str | None = None,
+    transpose: bool = False,
 ) -> dict[Any, Curve]:
     """Read every curve of a long table, a wide table or a file of several blocks.
 
     Parameters
     ----------
-    path, x, error, where, range, skip, sheet, decimal, dates
+    path, x, error, where, range, skip, sheet, decimal, dates, transpose
         As for `read`.
     y : column or list of columns, optional
         By default, every column of numbers that has no other role.
@@ -57,6 +58,7 @@ def read_many(
     found = read_each(
         path, x, y, error, by=by, block="all" if block is None else block,
         where=where, range=range, skip=skip, sheet=sheet, decimal=decimal, dates=dates,
+        transpose=transpose,
     )  # fmt: skip
     curves = {key: curve for key, curve in found.items() if isinstance(curve, Curve)}
     for key, curve in found.items():

@@ -35,6 +35,7 @@ def read(
     sheet: Key | None = None,
     decimal: str | None = None,
     dates: str | None = None,
+    transpose: bool = False,
 ) -> Curve:
     """Read a curve from delimited text, a workbook, JCAMP-DX or a .npy array.
 
@@ -62,6 +63,8 @@ def read(
         The decimal mark, where numbers such as 1,234 leave it open.
     dates : {"dmy", "mdy", "ymd"}, optional
         The order of dates, where ones such as 01/02/2024 leave it open.
+    transpose : bool
+        Read each row as a column, where a row holds one spectrum, well or sample.
 
     Returns
     -------
@@ -76,6 +79,7 @@ def read(
     curve, *others = read_each(
         path, x, () if y is None else y, error,
         block=block, where=where, range=range, skip=skip, sheet=sheet, decimal=decimal, dates=dates,
+        transpose=transpose,
     ).values()  # fmt: skip
     if others:
         raise ValueError(
@@ -109,6 +113,7 @@ def read_each(
     sheet: Key | None = None,
     decimal: str | None = None,
     dates: str | None = None,
+    transpose: bool = False,
 ) -> dict[Hashable, Curve | Unreadable]:
     """Read as `read_many` does, but only what is asked for, and let a bad curve spoil no other.
 
@@ -132,7 +137,8 @@ def read_each(
     request = Request(columns, block, allowed, range, skip, decimal, dates)
     name = "standard input" if path == "-" else os.fspath(path)
     try:
-        pieces = find_pieces(_tables(os.fspath(path), sheet, skip or 0, decimal), request)
+        tables = _tables(os.fspath(path), sheet, skip or 0, decimal, transpose)
+        pieces = find_pieces(tables, request)
     except ValueError as fault:
         raise ValueError(f"{name}: {fault}") from None
     return _curves(name, pieces)
@@ -144,16 +150,22 @@ def _count(value: Any, least: int, rule: str) -> int:
     return int(value)
 
 
-def _tables(path: str, sheet: Key | None, skip: int, decimal: str | None) -> list[Table]:
+def _tables(
+    path: str, sheet: Key | None, skip: int, decimal: str | None, transpose: bool
+) -> list[Table]:
     data = load(path)
     if is_workbook(data):
-        return read_workbook(data, sheet, skip, decimal)
+        return read_workbook(data, sheet, skip, decimal, transpose)
     if sheet is not None:
         raise ValueError("a sheet was chosen, but this is not a workbook")
     if is_array(data):
-        return [read_array(data, skip)]
+        return [read_array(data, skip, transpose)]
     text = decode(data)
-    return read_jcamp(text) if is_jcamp(text) else find_tables(split_text(text, decimal, skip))
+    if not is_jcamp(text):
+        return find_tables(split_text(text, decimal, skip), transpose)
+    if transpose:
+        raise ValueError("a JCAMP-DX file has no rows to transpose")
+    return read_jcamp(text)
 
 
 def _curves(name: str, pieces: list[Piece]) -> dict[Hashable, Curve | Unreadable]:

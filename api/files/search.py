@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import zip_longest
 
 import numpy as np
 
@@ -18,16 +19,23 @@ _ONLY_NUMBERS = re.compile(r"[-+\d\s.,;:|\"'()\[\]eE]*")
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?")
 
 
-def find_tables(rows: Rows) -> list[Table]:
+def find_tables(rows: Rows, transpose: bool = False) -> list[Table]:
     """Find the data and their names among a file's rows, in the file's order."""
     if not len(rows):
         raise ValueError("found no rows of numbers")
     layout = Layout(rows)
-    if layout.solid.sum() <= 3 and layout.main.size >= 16:
-        turned = find_tables(_transposed(rows, np.flatnonzero(layout.values >= 16)))
-        return [
-            replace(table, notes=["each row was read as a column"], rows=rows) for table in turned
-        ]
+    if transpose:
+        long = np.flatnonzero((2 * layout.filled > layout.main.size) & ~layout.comment)
+    elif layout.solid.sum() <= 3 and layout.main.size >= 16:
+        long = np.flatnonzero(layout.values >= 16)
+    else:
+        return _search(layout)
+    turned = _search(Layout(_transposed(rows, long)))
+    return [replace(table, notes=["each row was read as a column"], rows=rows) for table in turned]
+
+
+def _search(layout: Layout) -> list[Table]:
+    rows = layout.rows
     tables, pending = [], [layout]
     while pending:
         layout = pending.pop()
@@ -123,10 +131,10 @@ def _table(layout: Layout, block: range) -> Table:
 
 def _transposed(rows: Rows, indices: Indices) -> Rows:
     cells = [list(rows.part(index, index + 1).cells) for index in indices]
-    if len(set(map(len, cells))) > 1:
+    if rows.separator == " " and len(set(map(len, cells))) > 1:  # which cells are missing?
         raise ValueError("the data run along rows of different lengths")
     line = int(rows.lines[indices[-1]])
-    return Rows.gather((line, column) for column in zip(*cells, strict=True))
+    return Rows.gather((line, column) for column in zip_longest(*cells, fillvalue=""))
 
 
 def _outside(layout: Layout, indices: Indices, side: str) -> list[str]:

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from wavecred.bayes.sampling.observations import FEWEST_POINTS
 from wavecred.files.cells import (
     CLOCK,
     DATE,
@@ -242,7 +243,7 @@ def find(columns: list[Column], key: Key) -> Column:
         numbers = " and ".join(str(column.number) for column in found[:4])
         raise ValueError(f"columns {numbers} all answer to {text!r}: choose by number")
     if not found:
-        raise ValueError(f"there is no column {key!r}; the columns are {listing(columns)}")
+        raise ValueError(f"there is no column {key!r}; the columns are {_choices(columns)}")
     return found[0]
 
 
@@ -272,11 +273,19 @@ def _label(column: Column, key: str) -> str:
 def _ask(columns: list[Column], options: str, why: str = "") -> ValueError:
     keywords = re.sub(r"--(\w)", r"\1=", options)
     return ValueError(
-        f"{why}choose with {options} ({keywords} in Python) from the columns {listing(columns)}"
+        f"{why}choose with {options} ({keywords} in Python) from the columns {_choices(columns)}"
     )
 
 
-def listing(columns: list[Column], most: int = 30) -> str:
+def _choices(columns: list[Column]) -> str:
+    """List the columns; only a few if they start with a column of names, as rows of curves do."""
+    if len(columns) > FEWEST_POINTS and (columns[0].kinds >= WORD).mean() > 0.5:
+        hint = "if each row is a curve, give --transpose (transpose=True in Python)"
+        return f"{_listing(columns, 12)}; {hint}"
+    return _listing(columns, 30)
+
+
+def _listing(columns: list[Column], most: int) -> str:
     shown = [
         f"{c.number} {quoted(c.name)}" if c.name else f"{c.number} (starts {quoted(c.cells[0])})"
         for c in columns[:most]

@@ -29,7 +29,7 @@ def is_workbook(data: bytes) -> bool:
 
 
 def read_workbook(
-    data: bytes, sheet: str | int | None, skip: int, decimal: str | None
+    data: bytes, sheet: str | int | None, skip: int, decimal: str | None, transpose: bool
 ) -> list[Table]:
     """Read the given sheet, or the only visible one that holds a table."""
     sheets = {name: _split(rows, decimal) for name, rows in _sheets(data, sheet, skip).items()}
@@ -48,7 +48,7 @@ def read_workbook(
         )
     return [
         replace(table, notes=[f"from sheet {quoted(name)}", *table.notes])
-        for table in find_tables(sheets[name])
+        for table in find_tables(sheets[name], transpose)
     ]
 
 

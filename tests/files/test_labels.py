@@ -33,6 +33,11 @@ def test_a_label_that_every_number_carries_goes_to_the_name(read, row, names):
     assert (curve.x_name, curve.y_name) == names
 
 
+def test_a_space_before_the_unit_is_no_separator(read):
+    curve = read(table("{x} min\t{y}", "time\tlevel"))
+    assert (curve.x_name, curve.y_name) == ("time (min)", "level")
+
+
 @pytest.mark.parametrize("row", ["Day {x},{y}", "D{x},{y}"])
 def test_days_before_the_start_are_negative(read, row):
     assert_array_equal(read(table(row, x=X - 3)).x, X - 3)
