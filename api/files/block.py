@@ -12,6 +12,8 @@ from wavecred.wavelets.arrays import Indices
 
 _SECTION = re.compile(r"^[\[$~*=>]|^<<|[:\]>]$")  # "[Trace]", "$DATA:", "<<END>>"
 _QUALIFIED = re.compile(r"(?:[a-z.]+ |[<>~] ?)-?\d+(?:[.,]\d+)?")  # "about 12.5"
+_MOST_LEADING = 100  # rows with a word for a value, between the header and the first whole row
+_CONTROL = re.compile(r"(?i)(?:control|ctrl|blank|vehicle|untreated|baseline|pre-? ?dose)$")
 _TOTAL = re.compile(
     r"(?:grand |sub-? ?)?(?:totals?|sum|summe|gesamt|mean|average|avg|median|min|max|std|sd)\b",
     re.IGNORECASE,
@@ -201,10 +203,25 @@ def _is_mistyped(layout: Layout, index: int, edge: int) -> bool:
         return under_header and index == 1 and bool(_QUALIFIED.fullmatch(rows.text(index).strip()))
     if not layout.values[index] or rows.widths[index] != layout.width or is_total(rows, index):
         return False
+    if index < edge and _leads_to_header(layout, index):
+        return True
     if under_header:
-        return bool(layout.first_kind[index] != WORD)
+        return False
     adjacent = rows.lines[index] - rows.lines[edge] == 1
     return bool(adjacent and min(_shapes(layout, [index])) == min(_shapes(layout, [edge])))
+
+
+def _leads_to_header(layout: Layout, index: int) -> bool:
+    """Say whether only rows like "0,BLQ" or "control,98" stand between this one and the header."""
+    rows = layout.rows
+    for row in range(index, max(index - _MOST_LEADING, 0), -1):
+        # "Points,30" is metadata, and "nm,400,410" names the columns.
+        is_named = layout.first_kind[row] == WORD and not any(map(_CONTROL.match, rows.row(row)))
+        if is_named or not layout.values[row] or rows.widths[row] != layout.width:
+            return False
+        if layout.texts[row - 1] == layout.main.size:
+            return bool(rows.lines[index] - rows.lines[row - 1] == index - row + 1)
+    return False
 
 
 def _extend(layout: Layout, edge: int, step: int) -> int:

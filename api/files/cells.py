@@ -43,7 +43,7 @@ _PATTERNS = {
     r"|#[a-z/0]+[!?]|[-+]?\d\.#(?:ind|[qs]nan)0*",
     NUMBER: rf"[$€£]?[-+]?{_AMOUNT}|\({_AMOUNT}\)|{_AMOUNT}-|[-+]?inf(?:inity)?",
     DATE: DATE_PATTERN.pattern,
-    CLOCK: CLOCK_PATTERN,
+    CLOCK: rf"(?:\d+ days?,? )?{CLOCK_PATTERN}",
     WORD: r"\D*",
 }
 _ZEROS = bytes.maketrans(b"123456789", b"0" * 9)

@@ -113,6 +113,8 @@ def parse_clock(column: Column, notes: list[str]) -> tuple[Array, str]:
 
 def _clock_fields(cell: str) -> list[float]:
     fields = [float(field) for field in re.findall(r"\d+(?:\.\d+)?", cell)]
+    if "day" in cell.lower():  # a duration, as pandas and Python write it
+        return [24 * fields[0] + fields[1], *fields[2:]]
     if half := re.search("[ap]", cell.lower()):
         fields[0] = fields[0] % 12 + 12 * (half[0] == "p")
     return fields

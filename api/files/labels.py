@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from wavecred.files.cells import MISSING, NUMBER, PLAIN, TEXT, WORD, classify, fold, quoted
+from wavecred.files.cells import NUMBER, PLAIN, TEXT, WORD, classify, fold, quoted
 from wavecred.files.table import Column
 
 _WORD = r"[^\W\d_]+"
@@ -65,8 +65,8 @@ def has_unit(cell: str) -> bool:
 
 
 def is_numbered(column: Column) -> bool:
-    """Say whether each cell is like "Day 5" or empty."""
-    if ((column.kinds == TEXT) | (column.kinds <= MISSING)).all():
+    """Say whether most cells are like "Day 5", and no other has digits."""
+    if np.mean(column.kinds == TEXT) > 0.5:
         with suppress(ValueError):
             return bool(unlabelled(column)[1])
     return False

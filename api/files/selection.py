@@ -185,8 +185,12 @@ def _implied_x(columns: list[Column], free: list[Column], steps: Steps, y_known:
 
 def _numbered_x(columns: list[Column], steps: Steps) -> Column | None:
     """Return a first column such as "Day 0", "Day 3", "Day 7", unless it names rows in no order."""
-    in_order = (c for c in columns[:1] if is_numbered(c) and _is_monotone(steps(c), strict=False))
-    return next(in_order, None)
+    for first in filter(is_numbered, columns[:1]):
+        if _is_monotone(steps(first), strict=False):
+            if (words := first.kinds == WORD).any():
+                raise first.fault(words.argmax(), "has no number: give it one, or give --x row")
+            return first
+    return None
 
 
 def _is_even(steps: Array) -> bool:

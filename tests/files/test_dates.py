@@ -62,6 +62,11 @@ def test_day_and_time_in_two_columns(read, separator, header):
     assert curve.y_name == "level"
 
 
+def test_durations_with_days(read):
+    durations = [timedelta(hours=7 * i, seconds=i) for i in range(40)]
+    assert_array_equal(read(durations).x, [duration.total_seconds() for duration in durations])
+
+
 def test_weeks_are_their_mondays(read):
     mondays = [datetime(2020, 10, 5) + timedelta(weeks=i) for i in range(40)]  # 2020 has 53
     assert_array_equal(read(spelled(mondays, "%G-W%V")).x, np.array(mondays, "datetime64[s]"))

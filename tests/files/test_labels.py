@@ -61,3 +61,19 @@ def test_error_bars_must_be_in_the_unit_of_y(read):
     assert_array_equal(read(table("{x},{y} V,2 V", "t,y,sd"), y="y", error="sd").error, 2)
     with pytest.raises(ValueError, match="'2 mV' is not in the unit of y"):
         read(table("{x},{y} V,2 mV", "t,y,sd"), y="y", error="sd")
+
+
+def test_a_visit_without_a_number_is_named(read):
+    with pytest.raises(ValueError, match=r"line 2.*'Baseline' has no number"):
+        read(table("Week {x},{y}").replace("Week 0", "Baseline"))
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_words_in_the_first_rows_leave_the_header(read, count):
+    rows = table("{x},{y}").split("\n")
+    unseen = [f"{x},BLQ" for x in X[:count]]
+    curve = read("\n".join([rows[0], *unseen, *rows[1 + count :]]), x="time", y="level")
+    assert_array_equal(curve.y, [*[np.nan] * count, *Y[count:]])
+    curve = read("\n".join([rows[0], *["control,9"] * count, *rows[1:]]), x="time", y="level")
+    assert_array_equal(curve.y, Y)
+    assert "with no x" in curve.description

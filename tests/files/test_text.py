@@ -104,6 +104,7 @@ UNNAMED = {
     "count above": "30\n" + body("{x} {y}"),
     "marked off": "Points: 30\n>>>Begin<<<\n" + swap(body("{x}\t{y}")) + ">>>End<<<\n",
     "metadata above": "Gain,2\nPoints,30\n" + body(),
+    "metadata in words above": "Title,lamp\nPoints,30\n" + body(),
     "pandas default names": "0,1\n" + body(),
     "pandas default names and index": ",0,1\n" + body("{i},{x},{y}"),
 }
