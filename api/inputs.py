@@ -45,6 +45,7 @@ def as_curve(y: Curve | ArrayLike, x: ArrayLike | None, sigma: ArrayLike | None)
         curve, values, given_x = y, numbers(y.y, "y"), y.x
     else:
         values, index = numbers(y, "y"), index_of(y)
+        _check_row_order(index, x=x, sigma=sigma)
         if x is None and index is not None:
             given_x = index_positions(index, refuse_doubt=True)
         x_name = _name(index if x is None and given_x is not None else x, "x")
@@ -78,6 +79,18 @@ def as_curve(y: Curve | ArrayLike, x: ArrayLike | None, sigma: ArrayLike | None)
         error=None if errors is None else errors[kept],
         index=None if curve.index is None else curve.index[kept],
     )
+
+
+def _check_row_order(index: Any, **others: Any) -> None:
+    """Refuse a Series that has y's labels in another order: label and place pair it differently."""
+    for name, other in others.items():
+        if index is None or (labels := index_of(other)) is None or labels.equals(index):
+            continue
+        if len(labels) == len(index) and set(labels) == set(index):
+            raise ValueError(
+                f"{name} has the labels of y in another order; give {name}.reindex(y.index) to "
+                f"pair them by label, or {name}.to_numpy() to pair them by place"
+            )
 
 
 def overflow_codes(values: Array) -> Mask:
@@ -167,6 +180,11 @@ def _unboxed(values: Any) -> Any:
     """Return pandas' periods, zoned times and bins in a form that numpy takes without objects."""
     column: Any = getattr(values, "array", values)
     kind = type(getattr(column, "dtype", None)).__name__
+    if (
+        kind == "CategoricalDtype"
+        and getattr(column.dtype.categories, "inferred_type", "") == "interval"
+    ):
+        return pd.IntervalIndex(column).mid  # as from pandas.cut
     if kind == "PeriodDtype":
         return column.to_timestamp()
     if kind == "DatetimeTZDtype":

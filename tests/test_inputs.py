@@ -123,3 +123,18 @@ def test_an_overflow_code_is_a_missing_value(code, lost):
 )
 def test_large_measurements_are_no_codes(y):
     assert_array_equal(as_curve(y, None, None).y, y)
+
+
+def test_bins_from_cut_stand_at_their_middles():
+    rng, edges = np.random.default_rng(0), np.array([0, 1, 2, 4, 6, 10, 14, 20, 30])
+    ages = pd.Series(rng.uniform(0, 30, 500))
+    means = (ages + rng.normal(size=500)).groupby(pd.cut(ages, edges)).mean()
+    np.testing.assert_array_equal(wc.fit(means).x, (edges[1:] + edges[:-1]) / 2)
+
+
+@pytest.mark.parametrize("name", ["x", "sigma"])
+def test_series_with_their_labels_in_different_orders_are_refused(name):
+    y, other = pd.Series(np.random.default_rng(0).normal(size=20)), pd.Series(np.arange(1.0, 21))
+    with pytest.raises(ValueError, match=f"{name} has the labels of y in another order"):
+        wc.fit(y.sort_values(), **{name: other})
+    assert wc.fit(y[::-1], **{name: other[::-1]}).x.size == 20
