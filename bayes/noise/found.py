@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
+from wavecred.bayes.network.periodogram import band_edges
 from wavecred.bayes.network.series import WAVELETS, Series
 from wavecred.bayes.noise.model import Noise
 from wavecred.bayes.noise.reader import Reading
@@ -22,6 +23,7 @@ _FEWEST_DOF = 3.0
 # Most doubt about a spectrum is about its slowest bands, and one scale for all would overstate it.
 _MOST_SPECTRAL_DOUBT = 1 / 32
 _BEFORE_CUTOFF = 1 / 3  # of the next slower band's power
+_LEAST_DRIFT = 0.5  # of the mean power
 _LEAST_CHANGE = 0.2  # in the log of the sd, to be worth words
 # Where the sd changes this much, a spike that is kept widens the band far around it. So a smaller
 # chance than a half makes it a glitch, whose two readings the band spans anyway.
@@ -99,7 +101,7 @@ def _noise(
             # A band's median misses the part of it that lies before a filter's cutoff.
             most[:-1] = np.maximum(most[:-1], most[1:] + np.log(_BEFORE_CUTOFF))
             bands = np.minimum(coloured * says.bands, most - unit)
-            correlation, excess = correlation_of(bands)
+            correlation, excess = correlation_of(_with_drift(bands, np.isinf(most)))
             doubt += coloured * min(says.doubts[2], _MOST_SPECTRAL_DOUBT)
         if statement.sized and not statement.correlated:
             # If the stated size is that of the finest detail alone, the rest is signal.
@@ -123,6 +125,13 @@ def _noise(
     sd = np.maximum(given_sd * factor, least_sd)
     chance_changing *= statement.changing is not False
     return Noise(sd, correlation, dof, name, chance_correlated, chance_changing), None, False
+
+
+def _with_drift(bands: Array, unchecked: Mask) -> Array:
+    """Give the slowest bands a floor, since they hold too few cycles to be shown quiet."""
+    widths = -2 * np.diff(band_edges(bands.size // 2))
+    least = np.log(_LEAST_DRIFT * widths @ np.exp(bands))
+    return np.where(unchecked, np.maximum(bands, least), bands)
 
 
 def _weight(stated: bool | None, chance: float) -> float:
