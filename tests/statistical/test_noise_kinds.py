@@ -66,6 +66,27 @@ def test_noise_that_fills_only_part_of_the_spectrum_is_not_signal(name):
     assert np.median([fit.noise.sd for fit in fits]) == pytest.approx(1, rel=0.3)
 
 
+def test_faint_drift_under_differenced_noise_is_covered():
+    rng, f, held = np.random.default_rng(1), shape("smooth", 400, 3) / 3, []
+    for _ in range(60):
+        drift = rng.normal(size=400).cumsum()
+        noise = np.diff(rng.normal(size=401)) / 2**0.5 + 0.12 * (drift - drift.mean()) / drift.std()
+        held.append(wc.fit(f + noise).band().contains(f))
+    assert_rate(held, at_least=0.9)
+
+
+def test_a_clean_curve_that_bends_everywhere_does_not_pass_for_noise():
+    rng, widths, held, narrow = np.random.default_rng(1), np.geomspace(2, 25, 160), [], []
+    for _ in range(40):
+        squares = ((T[:, None] - rng.uniform(-20, N + 20, widths.size)) / widths) ** 2
+        f = (1 / (1 + squares)) @ (widths**1.3 * rng.normal(size=widths.size))
+        fit = wc.fit(f + np.ptp(f) / 500 * rng.normal(size=N))
+        held.append(fit.band().contains(f))
+        narrow.append(width(fit).mean() < 0.15 * np.ptp(f))
+    assert_rate(held, at_least=0.9)
+    assert_rate(narrow, at_least=0.8)
+
+
 def test_a_vibration_is_named_with_its_period():
     rng = np.random.default_rng(1)
     words = [str(wc.fit(PARTLY_SILENT["vibration"](rng)).noise) for _ in range(20)]
