@@ -25,7 +25,7 @@ COMMENT = re.compile(r"\s*(?:[#%!;]+|//)\s*")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = (
     rf"\d{{1,4}}(?P<mark>[-/.])\d\d?(?P=mark)\d{{1,4}}|\d{{4}}[-/]\d\d?|\d\d?/\d{{4}}"
-    rf"|(?:[a-z]{{3,9}},? )?(?:\d{{1,4}}(?:st|nd|rd|th)?[-/. ]*)?{_MONTH}[-/, ]*"
+    rf"|(?:[a-z]{{3,9}},? )?(?:\d{{1,4}}(?:st|nd|rd|th)?[-/. ]*)?{_MONTH}(?:[-/ ]*|, )"
     rf"\d{{1,4}}(?:(?:st|nd|rd|th)?[-/, ]+\d{{2,4}})?|\d{{4}}[-/ ]{_MONTH}"
     r"|\d{8}(?=[T_ ])|\d{4}[- ]?(?:q\d|[mw]\d\d)|q\d[- /]\d{4}|\d{4}年\d\d?月(?:\d\d?日)?"
 )

@@ -37,7 +37,7 @@ def undecorated(text: str) -> str:
     if last.count("，") > half and "." in last and "," not in last:
         text = text.replace("，", ",")
     # Lists, as Python prints them.
-    if _PAIRS.match(text):
+    if _PAIRS.match(text) and len(re.findall(r"(?m)[])],? *$", last)) > half:
         text = re.sub(r"[][()]", "", re.sub(r"[])],? *\n?(?=[\s\[(]|$)", "\n", text))
     elif text.count("[") == 1 and _LIST.match(text):
         text = text.replace("[", "").replace("]", "")

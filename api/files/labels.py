@@ -11,7 +11,7 @@ from wavecred.files.table import Column
 
 _WORD = r"[^\W\d_]+"
 _BASES = "[VAWJNMgmslLFΩ]|Hz|Pa|eV|mol|[Oo]hm|bar|(?:g|mol)/[mdµu]?[lL]"
-_TIMES = {"ms", "s", "sec", "min", "h", "hr", "d"}
+_TIMES = {"ms", "s", "sec", "min", "h", "hr", "day", "days"}
 _LABELLED = re.compile(
     rf"(?:(?P<before>{_WORD})[-_.]?? ?)?(?P<number>[-+]?[.,]?\d(?:[\d.,]*\d)?(?:[eE][-+]?\d+)?)"
     rf"(?(before)| ?(?P<after>[°℃‰]?(?:{_WORD}(?:[/·]{_WORD})*)?))"
@@ -53,7 +53,7 @@ def check_units(beside: Column) -> None:
     units = list(dict.fromkeys(cell.strip() for cell in beside.cells[rows]))
     if len(units) < 2 or 2 * rows.size < beside.cells.size:
         return
-    bases = [re.fullmatch(f"[fpnuµμmckMG]?({_BASES})", unit) for unit in units]
+    bases = [re.fullmatch(f"[fpnuµμmckM]?({_BASES})", unit) for unit in units]
     if _TIMES.issuperset(units) or (all(bases) and len({b[1] for b in bases if b}) == 1):
         other = next(row for row in rows if beside.cells[row].strip() != units[0])
         raise beside.fault(other, f"is another unit than {quoted(units[0])}: use one throughout")

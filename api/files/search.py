@@ -30,8 +30,16 @@ def find_tables(rows: Rows, transpose: bool = False) -> list[Table]:
         long = np.flatnonzero(layout.values >= 16)
     else:
         return _search(layout)
-    turned = _search(Layout(_transposed(rows, long)))
-    return [replace(table, notes=["each row was read as a column"], rows=rows) for table in turned]
+    return [_traced(table, rows, long) for table in _search(Layout(_transposed(rows, long)))]
+
+
+def _traced(turned: Table, rows: Rows, indices: Indices) -> Table:
+    """Let each column of a transposed table name the line that it came from."""
+    columns = [
+        replace(column, lines=np.full(len(turned), line))
+        for column, line in zip(turned.columns, rows.lines[indices], strict=False)
+    ]
+    return replace(turned, columns=columns, notes=["each row was read as a column"], rows=rows)
 
 
 def _search(layout: Layout) -> list[Table]:

@@ -1,6 +1,7 @@
 """Files as people save them give the clean file's curve, or a message that names the cause."""
 
 import io
+import re
 import sys
 from pathlib import Path
 
@@ -72,6 +73,7 @@ NAMED = {
     "long metadata": "".join(f"Setting {i}:\t{i}\n" for i in range(300))
     + SPACED.replace(" ", "\t"),
     "title with commas": "Run 5, 12 May, lab 3\n\n" + CLEAN,
+    "a shape above bracketed negatives": "(30, 2)\nnm,signal\n" + re.sub(r"-(.*)", r"(\1)", body()),
     "group names": "Details,Values\n" + CLEAN,
     "total": CLEAN + "Total,9000\nMean,300\n",
     "footer": SPACED + "\n30 rows selected\nEnd of data\nGain 2\n",

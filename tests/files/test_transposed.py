@@ -52,6 +52,12 @@ def test_a_row_that_ends_early_has_missing_values(read):
         read(text(rows, " "), y="A2", transpose=True)
 
 
+def test_a_fault_names_its_own_line(read):
+    rows = [*ROWS[:3], ["A3", 1, 2, "<3", *Y[2, 3:]], *ROWS[4:]]
+    with pytest.raises(ValueError, match=r"line 4, .*'A3'.*'<3'"):
+        read(text(rows), y="A3", transpose=True)
+
+
 def test_an_array(read):
     np.save(stream := io.BytesIO(), Y)
     assert_array_equal(read(stream.getvalue(), x="row", y=3, transpose=True).y, Y[2])
