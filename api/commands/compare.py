@@ -58,6 +58,6 @@ def _candidate(args: argparse.Namespace, in_file: bool) -> Curve:
     if in_file:
         return wc.read(args.candidate, decimal=args.decimal, dates=args.dates)
     try:
-        return wc.read(args.file, **options.reading(args) | {"y": args.candidate, "error": None})
+        return wc.read(args.file, **options.other_column(args, args.candidate))
     except ValueError as error:
         raise ValueError(f"--candidate {args.candidate} is no file, and {error}") from None

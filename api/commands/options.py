@@ -63,6 +63,11 @@ def reading(args: argparse.Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in names}
 
 
+def other_column(args: argparse.Namespace, column: str) -> dict[str, Any]:
+    """Return the keywords that read one more column of the same rows, with no error bars."""
+    return reading(args) | {"y": column, "error": None}
+
+
 def _block(text: str) -> int | str:
     if text.lower() in ("all", "merge"):
         return text.lower()

@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _reference(args: argparse.Namespace) -> float | Curve:
     if args.column is not None:
-        return wc.read(args.file, **options.reading(args) | {"y": args.column, "error": None})
+        return wc.read(args.file, **options.other_column(args, args.column))
     if args.curve is not None:
         return wc.read(args.curve, decimal=args.decimal, dates=args.dates)
     return float(args.value)
