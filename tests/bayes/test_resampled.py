@@ -86,3 +86,8 @@ def test_a_brief_dropout_is_marked_but_a_saturated_peak_is_not():
     lost = (X >= 50) & (X < 53) | (X >= N - 2)
     assert_array_equal(dropouts(np.where(lost, -999, Y), 0), lost)
     assert not dropouts((Y + 900 * np.exp(-(((X - 99) / 2) ** 2))).clip(max=500), 0).any()
+
+
+def test_empty_bins_around_a_narrow_peak_are_not_interpolated():
+    counts = np.array([0.0, 0, 0, 0, 12, 23, 4, 1, 0, 0, 0, 0])
+    assert not interpolated(np.arange(12.0), counts, 1.0).any()
