@@ -46,7 +46,8 @@ def interpolated(x: Array, y: Array, step: float) -> Mask:
     if not inner.any() and steps.max() > (1 + _DIGITS) * steps.min():
         scale = np.median(steps) / steps
         inner = _repeats(rises * scale, tolerance * scale, _CLEAR * tolerance)
-    if np.count_nonzero(rises[inner]) < _FEWEST_RUNS:  # level runs are a floor, such as empty bins
+    # Level runs are a floor, such as a histogram's empty bins.
+    if np.count_nonzero(np.abs(rises[inner]) > tolerance) < _FEWEST_RUNS:
         return np.zeros(y.size, dtype=bool)
     made = np.append(inner, False)
     # On a new grid, a measurement falls between two rows and bends both. The nearer one stays.

@@ -88,6 +88,7 @@ def test_a_brief_dropout_is_marked_but_a_saturated_peak_is_not():
     assert not dropouts((Y + 900 * np.exp(-(((X - 99) / 2) ** 2))).clip(max=500), 0).any()
 
 
-def test_empty_bins_around_a_narrow_peak_are_not_interpolated():
-    counts = np.array([0.0, 0, 0, 0, 12, 23, 4, 1, 0, 0, 0, 0])
+@pytest.mark.parametrize("peak", [[0, 12, 23, 4, 1], [9, 19, 10, 1, 1]])
+def test_empty_bins_around_a_narrow_peak_are_not_interpolated(peak):
+    counts = np.pad(np.array(peak, dtype=float), (3, 4))
     assert not interpolated(np.arange(12.0), counts, 1.0).any()
