@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from wavecred.bayes.sampling.observations import FEWEST_POINTS
 from wavecred.curve import Curve
 from wavecred.inputs import columns, counts_rows, index_positions
-
-_FEWEST_POINTS = 6
 
 
 def curves_of(curves: Any, x: Any = None) -> list[Any]:
@@ -55,7 +54,7 @@ def runs_down(frame: Any, x: Any) -> bool:
         return True
     if counts_rows(frame.columns) or index_positions(frame.index) is None:
         return False
-    if min(height, width) < _FEWEST_POINTS:
+    if min(height, width) < FEWEST_POINTS:
         return bool(height > width)
     raise ValueError(
         "the DataFrame's columns and rows both have numbers or dates for labels, so either could "
